@@ -1,0 +1,33 @@
+# Language level and flags for every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+option(KNOLL_WERROR "Treat compiler warnings in the source as errors" OFF)
+
+find_program(KNOLL_CCACHE ccache)
+if(KNOLL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${KNOLL_CCACHE})
+endif()
+
+# Heights are the same bits on every machine only while no multiply and add are fused.
+# The other two flags change no result; they let loops with sqrt and selects be vectorised.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+# Highway builds each kernel for the four instruction sets that KNOLL_SIMD names, and for NEON.
+add_compile_definitions(
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON)"
+  HWY_COMPILE_ALL_ATTAINABLE)
+
+function(knoll_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  if(KNOLL_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()

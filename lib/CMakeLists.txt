@@ -1,0 +1,22 @@
+# knoll_terrain: world files in, heights and features out. It is the library that gets installed.
+find_package(hwy REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+file(GLOB_RECURSE terrain_sources CONFIGURE_DEPENDS
+  math/*.cpp params/*.cpp terrain/*.cpp grid/*.cpp features/*.cpp world/*.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/bundled_worlds.cmake)
+knoll_bundle_worlds(bundled_source)
+add_library(knoll_terrain STATIC ${terrain_sources} ${bundled_source})
+target_include_directories(knoll_terrain PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(knoll_terrain
+  PUBLIC hwy::hwy fmt::fmt
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_include_directories(knoll_terrain SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+knoll_warnings(knoll_terrain)
+
+# Kernels and the loops between them rely on unrolling and auto-vectorisation.
+set(hot_sources ${terrain_sources})
+list(FILTER hot_sources INCLUDE REGEX "/terrain/(noises|filters|kernels)/")
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,0 +1,23 @@
+// Which instruction set the vectorised kernels use. Results never depend on it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace knoll::math {
+
+/// Caps the instruction set at scalar, sse4, avx2 or avx512; empty lifts the cap. Throws
+/// std::invalid_argument for another name. Call it while no other thread is sampling.
+void cap_simd(std::string_view name);
+
+/// cap_simd with the KNOLL_SIMD variable. Only the first call acts.
+void cap_simd_from_environment();
+
+/// The instruction set in use: one of the names above, or neon.
+std::string simd_name();
+
+/// Every instruction set this machine can run, weakest first.
+std::vector<std::string> available_simd();
+
+}  // namespace knoll::math

@@ -1,0 +1,72 @@
+// A world's ground, compiled for one seed. Immutable, so any number of threads may sample it.
+// A result depends on the place and footprint alone: not on the batch, the layout or the CPU.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "params/value.hpp"
+#include "terrain/places.hpp"
+
+namespace knoll::terrain {
+
+struct Material {
+  std::string name;
+  params::Color color;
+};
+
+/// Where results go. A span is either empty, for "not wanted", or one element a place.
+struct Samples {
+  std::span<float> heights = {};
+  std::span<std::uint8_t> materials = {};  ///< indices into Terrain::materials()
+  std::span<params::Color> colors = {};    ///< materials' colours, blended where masks fade
+};
+
+class MaskList;
+
+class Terrain {
+ public:
+  /// `file` was read against a description that holds terrain_keys(). Throws params::InputError
+  /// for what a description cannot express, whatever the seed.
+  Terrain(const params::Value& file, std::string_view seed);
+  ~Terrain();
+
+  Surface surface() const;
+  std::array<double, 2> range() const;
+  double sea_level() const;
+  std::uint64_t seed_hash() const;
+  /// The file's materials in order, then "ground" if they can leave a place unpainted.
+  const std::vector<Material>& materials() const;
+
+  /// True metres per unit of x or z at that z: 1 on a plane, cos(latitude) on a sphere.
+  double ground_scale(double z) const;
+
+  /// Work for one sample, in octaves of 2D Perlin noise (each about 2 ns), as an upper bound.
+  double cost(bool with_materials = false) const;
+
+  void sample(const Places& places, const Samples& out) const;
+  std::vector<float> heights(const Places& places) const;
+
+  /// Compiles a list read against mask_list(), over the finished ground.
+  std::shared_ptr<const MaskList> compile_masks(const params::Value& list) const;
+  double cost(const MaskList& masks) const;
+  /// The masks' joint weight, 0 to 1, at each place. An empty list gives 1.
+  void weigh(const MaskList& masks, const Places& places, std::span<float> weights) const;
+
+ private:
+  struct Compiled;
+  std::unique_ptr<const Compiled> compiled_;
+};
+
+/// The keys of a world file that Terrain reads.
+std::vector<params::Param> terrain_keys();
+
+/// Describes a list of masks, under the key "mask".
+params::Param mask_list();
+
+}  // namespace knoll::terrain

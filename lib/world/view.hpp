@@ -1,0 +1,20 @@
+// A place worth opening a world at.
+#pragma once
+
+#include "world/world.hpp"
+
+namespace knoll::world {
+
+struct View {
+  double lon = 0;
+  double lat = 0;
+  double zoom = 0;  ///< of 256-pixel tiles
+};
+
+/// The file's `view`. Where that names no place, the most rugged land that a search finds.
+/// The search costs about as much as view_samples heights.
+View suggest_view(const World& world);
+
+inline constexpr int view_samples = 16384;
+
+}  // namespace knoll::world
