@@ -1,0 +1,13 @@
+#include "server/routes/list.hpp"
+
+namespace knoll::server {
+
+Routes all_routes() {
+  Routes routes;
+  add_world_routes(routes);
+  add_height_routes(routes);
+  add_site_routes(routes);
+  return routes;
+}
+
+}  // namespace knoll::server

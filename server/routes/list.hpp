@@ -1,0 +1,12 @@
+// Each file of routes has one function here, and one line in all_routes().
+#pragma once
+
+#include "server/routes/route.hpp"
+
+namespace knoll::server {
+
+void add_height_routes(Routes& routes);
+void add_site_routes(Routes& routes);
+void add_world_routes(Routes& routes);
+
+}  // namespace knoll::server
