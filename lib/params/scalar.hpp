@@ -1,0 +1,22 @@
+// Reads the kinds of parameter that hold no other parameters.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "params/syntax.hpp"
+#include "params/value.hpp"
+
+namespace knoll::params {
+
+/// Fills `value.numbers` or `value.text`. Returns why the node does not fit, if it does not.
+std::optional<std::string> read_scalar(const Node& node, const Param& param, Value& value);
+
+/// "must be ..., not ...".
+std::string mismatch(const Node& node, const Param& param);
+
+/// A word's comma-separated parts, or an array's items.
+std::vector<Node> parts_of(const Node& node);
+
+}  // namespace knoll::params

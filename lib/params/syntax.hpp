@@ -1,0 +1,25 @@
+// JSON with comments as a tree that keeps line numbers, repeated keys and the spelling of numbers.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace knoll::params {
+
+struct Node {
+  /// A `word` is untyped text from a query, a flag or a default.
+  enum class Type : std::uint8_t { null, boolean, number, string, word, array, object };
+
+  Type type = Type::null;
+  int line = 0;
+  std::string key = {};   ///< within an object
+  std::string text = {};  ///< of anything but an array or object
+  std::vector<Node> items = {};
+};
+
+/// Throws InputError at the first fault of syntax, or at nesting beyond `max_depth`.
+Node parse_syntax(std::string_view text, int max_depth);
+
+}  // namespace knoll::params

@@ -1,0 +1,1 @@
+knoll_add_tests(math_tests knoll_terrain)

@@ -1,0 +1,1 @@
+knoll_add_tests(params_tests knoll_terrain)
