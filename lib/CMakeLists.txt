@@ -20,3 +20,5 @@ knoll_warnings(knoll_terrain)
 set(hot_sources ${terrain_sources})
 list(FILTER hot_sources INCLUDE REGEX "/terrain/(noises|filters|kernels)/")
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+
+add_subdirectory(formats)

@@ -1,0 +1,19 @@
+// Terrain tiles in Cesium's quantized-mesh-1.0, with the octvertexnormals and watermask extensions.
+#pragma once
+
+#include <string>
+
+#include "grid/geographic.hpp"
+#include "terrain/terrain.hpp"
+
+namespace knoll::formats {
+
+/// The heights that one tile reads: its vertices, and a ring around them for the normals.
+inline constexpr int quantized_mesh_samples =
+    (grid::GeographicTile::cells + 3) * (grid::GeographicTile::cells + 3);
+
+/// Heights stand on the WGS 84 ellipsoid. `footprint_m` is in true metres.
+std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
+                           double footprint_m);
+
+}  // namespace knoll::formats
