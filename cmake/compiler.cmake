@@ -11,6 +11,13 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(KNOLL_WERROR "Treat compiler warnings in the source as errors" OFF)
 
+set(KNOLL_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
+if(KNOLL_SANITIZE)
+  add_compile_options(-fsanitize=${KNOLL_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${KNOLL_SANITIZE})
+endif()
+
 find_program(KNOLL_CCACHE ccache)
 if(KNOLL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${KNOLL_CCACHE})

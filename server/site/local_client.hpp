@@ -6,8 +6,11 @@
 #include <string_view>
 
 #include "server/routes/route.hpp"
+#include "server/site/target.hpp"
 
 namespace knoll::server {
+
+struct Config;
 
 struct LocalOptions {
   std::string world = {};   ///< an id or a file, to be the default world
@@ -25,6 +28,8 @@ struct LocalReply {
 class LocalClient {
  public:
   explicit LocalClient(const LocalOptions& options = {});
+  /// `world` is as in LocalOptions.
+  LocalClient(const Config& config, const std::string& world);
   ~LocalClient();
 
   /// `target` is a path and query, as in "/tiles/0/0/0.png?seed=42".
@@ -37,10 +42,9 @@ class LocalClient {
   Links links(std::string_view seed = {}) const;
 
  private:
+  void choose_world(const std::string& world);
+
   std::unique_ptr<Site> site_;
 };
-
-/// Text made safe as a query's value.
-std::string url_escaped(std::string_view text);
 
 }  // namespace knoll::server

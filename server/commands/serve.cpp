@@ -1,0 +1,72 @@
+// knoll serve.
+#include <fmt/core.h>
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "math/simd.hpp"
+#include "server/commands/command.hpp"
+#include "server/http/server.hpp"
+#include "server/service/cpus.hpp"
+#include "server/service/housekeeper.hpp"
+#include "server/site/build.hpp"
+
+namespace knoll::server {
+namespace {
+
+void prepare_process() {
+  std::signal(SIGPIPE, SIG_IGN);
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  // A render's buffers stay with malloc between requests; mapping them afresh costs more than
+  // filling them. The housekeeper hands back what lies unused.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
+Config settle_threads(Config config) {
+  const int cpus = usable_cpus();
+  if (config.threads == 0) config.threads = cpus;
+  if (config.io_threads == 0) config.io_threads = (cpus + 3) / 4;
+  return config;
+}
+
+int serve(const Invocation& invocation) {
+  prepare_process();
+  Site site(settle_threads(load_config(invocation.flags)));
+  const std::vector<std::string> loading = site.catalogue.reload();
+  try {
+    site.catalogue.find(site.config.default_world);
+  } catch (const Problem& problem) {
+    throw params::InputError("default_world", problem.what());
+  }
+  Log log(site.config.access_log);
+  Service service(site, log);
+  HttpServer server(service, log);
+  fmt::print("knoll {} is serving {}/ ({} render thread{}, {})\n", version(), server.url(),
+             site.config.threads, site.config.threads == 1 ? "" : "s", math::simd_name());
+  std::fflush(stdout);
+  for (const std::string& line : loading) log.event(line);
+
+  Housekeeper housekeeper(site.catalogue, log);
+  const bool is_drained = server.run([&] { housekeeper.hurry(); });
+  if (!is_drained) log.event("stopping with requests unfinished");
+  // Neither a render nor a write to a stalled pipe can be interrupted, so do not wait for them.
+  if (!log.flush() || !is_drained || service.pool().usage().running > 0) std::_Exit(0);
+  return 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {.name = "serve",
+          .summary = "Serve terrain over HTTP.",
+          .flags = params::joined({config_file_flag()}, config_keys()),
+          .run = serve};
+}
+
+}  // namespace knoll::server

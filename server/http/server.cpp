@@ -1,0 +1,231 @@
+#include "server/http/server.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <deque>
+#include <thread>
+
+#include "server/http/connection.hpp"
+
+namespace knoll::server {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// How often deadlines are checked.
+constexpr auto tick = 50ms;
+
+std::string authority(const tcp::endpoint& endpoint) {
+  const std::string address = endpoint.address().to_string();
+  return fmt::format("{}:{}", endpoint.address().is_v6() ? '[' + address + ']' : address,
+                     endpoint.port());
+}
+
+/// A thread with an io_context of its own, so that its connections need no locks.
+class NetworkThread {
+ public:
+  NetworkThread(Service& service, Log& log) : service_(service), log_(log) {
+    sweep();
+    thread_ = std::thread([this] { run(); });
+  }
+
+  ~NetworkThread() { stop(); }
+
+  asio::io_context& context() { return context_; }
+  /// As of the last sweep.
+  bool is_busy() const { return is_busy_; }
+
+  void adopt(Socket socket, Peer peer) {
+    auto connection = std::make_shared<Connection>(service_, std::move(socket), std::move(peer));
+    asio::post(context_, [this, connection = std::move(connection)] {
+      connections_.push_back(connection);
+      connection->start();
+    });
+  }
+
+  void stop() {
+    if (!thread_.joinable()) return;
+    context_.stop();
+    thread_.join();
+    for (const auto& connection : connections_) connection->close();
+  }
+
+ private:
+  void run() {
+    pthread_setname_np(pthread_self(), "knoll-io");
+    while (!context_.stopped()) {
+      try {
+        context_.run();
+      } catch (const std::exception& error) {
+        // The connection that threw is closed at its deadline.
+        log_.event(fmt::format("a connection failed: {}", error.what()));
+      }
+    }
+  }
+
+  void sweep() {
+    timer_.expires_after(tick);
+    timer_.async_wait([this](const error_code& /*error*/) { sweep(); });
+    const Clock::time_point now = Clock::now();
+    bool is_busy = false;
+    for (const auto& connection : connections_) {
+      connection->check_deadline(now);
+      is_busy = is_busy || connection->is_busy(now);
+    }
+    std::erase_if(connections_, [](const auto& connection) { return connection->is_closed(); });
+    is_busy_ = is_busy;
+  }
+
+  Service& service_;
+  Log& log_;
+  asio::io_context context_{1};
+  asio::steady_timer timer_{context_};
+  std::vector<std::shared_ptr<Connection>> connections_;
+  std::atomic<bool> is_busy_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+class HttpServer::Listener {
+ public:
+  Listener(Service& service, Log& log) : service_(service), log_(log) {
+    const Config& config = service.config();
+    try {
+      listen(config.host, config.port);
+    } catch (const boost::system::system_error& error) {
+      const bool is_taken = error.code() == asio::error::address_in_use;
+      throw std::runtime_error(
+          fmt::format("cannot listen on {} port {}: {}{}", params::quote(config.host), config.port,
+                      error.code().message(), is_taken ? "; choose another with --port" : ""));
+    }
+    for (int i = 0; i < config.io_threads; ++i) threads_.emplace_back(service, log);
+  }
+
+  ~Listener() {
+    for (NetworkThread& thread : threads_) thread.stop();
+    service_.pool().stop();  // a running render still posts to its connection's io_context
+  }
+
+  tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+
+  bool run(std::function<void()> on_hangup) {
+    on_hangup_ = std::move(on_hangup);
+    await_signal();
+    on_tick();
+    context_.run();
+    acceptor_.close();
+    return is_drained_;
+  }
+
+ private:
+  void listen(const std::string& host, int port) {
+    const auto found = tcp::resolver(context_).resolve(
+        host, std::to_string(port), tcp::resolver::passive | tcp::resolver::numeric_service);
+    tcp::endpoint chosen = found.begin()->endpoint();
+    for (const auto& entry : found) {
+      if (entry.endpoint().address().is_v4() && !chosen.address().is_v4()) chosen = entry;
+    }
+    acceptor_.open(chosen.protocol());
+    acceptor_.set_option(tcp::acceptor::reuse_address(true));
+    acceptor_.bind(chosen);
+    acceptor_.listen();
+  }
+
+  /// After a failure, or at the limit of connections, the next tick tries again.
+  void accept() {
+    if (is_accepting_ || service_.connections >= service_.config().max_connections) return;
+    is_accepting_ = true;
+    NetworkThread& thread = threads_[accepted_++ % threads_.size()];
+    acceptor_.async_accept(thread.context().get_executor(),
+                           [this, &thread](const error_code& error, Socket socket) {
+                             is_accepting_ = false;
+                             if (error) return report(error);
+                             ++service_.connections;
+                             Peer peer = peer_of(socket);
+                             thread.adopt(std::move(socket), std::move(peer));
+                             accept();
+                           });
+  }
+
+  void report(const error_code& error) {
+    if (Clock::now() < quiet_until_) return;
+    quiet_until_ = Clock::now() + 10s;
+    log_.event(fmt::format("cannot accept connections for now: {}", error.message()));
+  }
+
+  Peer peer_of(const Socket& socket) const {
+    error_code ignored;
+    Peer peer{socket.remote_endpoint(ignored).address().to_string(),
+              authority(socket.local_endpoint(ignored))};
+    peer.is_trusted = service_.proxies().contains(peer.address);
+    peer.is_late = Clock::now() > closing_time_;
+    return peer;
+  }
+
+  void await_signal() {
+    signals_.async_wait([this](const error_code& /*error*/, int signal) {
+      if (signal == SIGHUP) {
+        on_hangup_();
+      } else if (service_.is_draining.exchange(true)) {
+        context_.stop();
+      } else {
+        // One tick more takes in the connections that the kernel had already accepted.
+        closing_time_ = Clock::now() + service_.config().drain_delay + tick;
+        log_.event("shutting down: finishing the accepted requests");
+      }
+      await_signal();
+    });
+  }
+
+  void on_tick() {
+    timer_.expires_after(tick);
+    timer_.async_wait([this](const error_code& /*error*/) { on_tick(); });
+    service_.pool().expire();
+    accept();
+    const Clock::time_point now = Clock::now();
+    // Each thread needs one sweep after closing time to have seen its last connection.
+    if (now - 2 * tick < closing_time_) return;
+    is_drained_ = std::ranges::none_of(threads_, &NetworkThread::is_busy);
+    if (is_drained_ || now - closing_time_ > service_.config().drain_time) context_.stop();
+  }
+
+  Service& service_;
+  Log& log_;
+  std::deque<NetworkThread> threads_;
+  asio::io_context context_{1};
+  tcp::acceptor acceptor_{context_};
+  asio::signal_set signals_{context_, SIGTERM, SIGINT, SIGHUP};
+  asio::steady_timer timer_{context_};
+  std::function<void()> on_hangup_;
+  std::size_t accepted_ = 0;
+  bool is_accepting_ = false;
+  Clock::time_point quiet_until_;
+  Clock::time_point closing_time_ = Clock::time_point::max();
+  bool is_drained_ = false;
+};
+
+HttpServer::HttpServer(Service& service, Log& log)
+    : listener_(std::make_unique<Listener>(service, log)) {}
+
+HttpServer::~HttpServer() = default;
+
+std::string HttpServer::url() const {
+  const tcp::endpoint endpoint = listener_->endpoint();
+  if (endpoint.address().is_unspecified())
+    return fmt::format("http://localhost:{}", endpoint.port());
+  return "http://" + authority(endpoint);
+}
+
+bool HttpServer::run(std::function<void()> on_hangup) {
+  return listener_->run(std::move(on_hangup));
+}
+
+}  // namespace knoll::server

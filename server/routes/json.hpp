@@ -1,0 +1,28 @@
+// Pieces of the JSON replies that are written directly.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "server/routes/route.hpp"
+
+namespace knoll::server {
+
+inline constexpr const char* json_type = "application/json";
+
+/// Each number as the shortest text that reads back, as a double, to exactly its value.
+std::string json_array(std::span<const double> numbers);
+std::string json_array(std::span<const float> numbers);
+
+inline Plan json_plan(double cost, std::function<std::string()> render) {
+  return {json_type, cost, std::move(render), Gzip::when_accepted};
+}
+
+/// Describes a body's list of points, each of `axes` numbers within `reach` of 0.
+params::Param point_list(std::string name, std::size_t axes, double reach, std::string help);
+
+/// Throws params::InputError, naming `value`, if `count` is over the server's limit of points.
+void check_point_count(const Request& request, const params::Value& value, std::size_t count);
+
+}  // namespace knoll::server
