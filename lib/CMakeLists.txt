@@ -18,7 +18,7 @@ knoll_warnings(knoll_terrain)
 
 # Kernels and the loops between them rely on unrolling and auto-vectorisation.
 set(hot_sources ${terrain_sources})
-list(FILTER hot_sources INCLUDE REGEX "/terrain/(noises|filters|kernels)/")
+list(FILTER hot_sources INCLUDE REGEX "/terrain/")
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
 
 add_subdirectory(formats)

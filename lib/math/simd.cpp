@@ -64,6 +64,8 @@ std::string simd_name() {
   return std::string(best);
 }
 
+bool simd_is_wide() { return (runnable_targets() & allowed_targets & HWY_AVX2) != 0; }
+
 std::vector<std::string> available_simd() {
   std::vector<std::string> names;
   for (const InstructionSet& set : weakest_first) {

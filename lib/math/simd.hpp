@@ -17,6 +17,9 @@ void cap_simd_from_environment();
 /// The instruction set in use: one of the names above, or neon.
 std::string simd_name();
 
+/// Whether AVX2 instructions may be used.
+bool simd_is_wide();
+
 /// Every instruction set this machine can run, weakest first.
 std::vector<std::string> available_simd();
 

@@ -60,6 +60,11 @@ Param Param::shared_as(std::string definition_name) && {
   return std::move(*this);
 }
 
+Param Param::checked_by(Check function) && {
+  check = function;
+  return std::move(*this);
+}
+
 Param Param::ascending() && {
   is_ascending = true;
   return std::move(*this);

@@ -3,12 +3,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace knoll::params {
+
+struct Value;
+
+/// Looks at an object whose members have been read, for what no single member shows. A member that
+/// was faulty is not `present`. It calls `fail` with the value to blame and the cause.
+using Fail = std::function<void(const Value&, std::string)>;
+using Check = void (*)(const Value& value, const Fail& fail);
 
 enum class Kind : std::uint8_t {
   number,
@@ -45,6 +53,7 @@ struct Param {
   bool is_whole = false;
   bool takes_one_for_all = false;
   std::vector<double> usual;  ///< empty, or the span that a slider should cover
+  Check check = nullptr;
 
   [[nodiscard]] Param otherwise(std::string spelling) &&;
   [[nodiscard]] Param required() &&;
@@ -52,6 +61,8 @@ struct Param {
   [[nodiscard]] Param logarithmic() &&;
   [[nodiscard]] Param usually(double low, double high) &&;
   [[nodiscard]] Param shared_as(std::string definition_name) &&;
+  /// For an object, or one of a variant's alternatives.
+  [[nodiscard]] Param checked_by(Check function) &&;
   /// For `numbers`: each must be greater than the one before.
   [[nodiscard]] Param ascending() &&;
   /// For `numbers`: no fractions.

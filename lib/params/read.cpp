@@ -76,6 +76,7 @@ class Reader {
       read_list(node, param, value);
     } else if (std::optional<std::string> cause = read_scalar(node, param, value)) {
       fail(node, value.pointer, std::move(*cause));
+      value.present = false;
     }
     return value;
   }
@@ -137,6 +138,10 @@ class Reader {
       if (member.is_required) fail(node, pointer, "is required: " + allowed(member));
       value.items.push_back(fill_in(member, std::move(pointer)));
     }
+    if (param.check == nullptr) return;
+    param.check(value, [&](const Value& blamed, std::string cause) {
+      fail({.line = blamed.given ? blamed.line : node.line}, blamed.pointer, std::move(cause));
+    });
   }
 
   void check_keys(const Node& node, const Param& param, const Value& value) {

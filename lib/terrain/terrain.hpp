@@ -46,7 +46,7 @@ class Terrain {
   /// True metres per unit of x or z at that z: 1 on a plane, cos(latitude) on a sphere.
   double ground_scale(double z) const;
 
-  /// Work for one sample, in octaves of 2D Perlin noise (each about 2 ns), as an upper bound.
+  /// Work for one sample, in octaves of 2D Perlin noise (each about 2 ns), at footprint 0.
   double cost(bool with_materials = false) const;
 
   void sample(const Places& places, const Samples& out) const;
@@ -65,6 +65,9 @@ class Terrain {
 
 /// The keys of a world file that Terrain reads.
 std::vector<params::Param> terrain_keys();
+
+/// Checks those keys against each other.
+void check_terrain(const params::Value& file, const params::Fail& fail);
 
 /// Describes a list of masks, under the key "mask".
 params::Param mask_list();

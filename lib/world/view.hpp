@@ -15,6 +15,9 @@ struct View {
 /// The search costs about as much as view_samples heights.
 View suggest_view(const World& world);
 
-inline constexpr int view_samples = 16384;
+inline constexpr int view_samples = 24576;
+
+/// Describes the `view` key.
+params::Param view_key();
 
 }  // namespace knoll::world

@@ -1,0 +1,161 @@
+#include "formats/shading.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/elementary.hpp"
+#include "terrain/kernels/each_point.hpp"
+
+namespace knoll::formats {
+namespace {
+
+using terrain::each_point;
+using terrain::greater;
+using terrain::saturate;
+using Triple = std::array<float, 3>;
+using Channels = std::array<float*, 3>;
+
+constexpr double true_slopes_up_to_m = 100;
+
+/// One row of pixels, as arrays padded for each_point.
+struct Row {
+  std::size_t count;
+  const float* height;
+  Channels normal;  ///< east, north, up
+  float* rise;      ///< metres across one pixel, at its steepest
+};
+
+void find_normals(const Row& row, std::size_t stride, float per_metre) {
+  each_point(row.count, [=, north = row.height - stride, south = row.height + stride,
+                         west = row.height - 1](std::size_t i) {
+    const float to_east = (west[i] - row.height[i + 1]) / 2;
+    const float to_north = (south[i] - north[i]) / 2;
+    row.rise[i] = std::sqrt(to_east * to_east + to_north * to_north);
+    const float steepness = row.rise[i] * per_metre;
+    const float up = 1 / std::sqrt(steepness * steepness + 1);
+    row.normal[0][i] = to_east * per_metre * up;
+    row.normal[1][i] = to_north * per_metre * up;
+    row.normal[2][i] = up;
+  });
+}
+
+float sunlight(const Row& row, const Triple& sun, std::size_t i) {
+  return greater(row.normal[0][i] * sun[0] + row.normal[1][i] * sun[1] + row.normal[2][i] * sun[2],
+                 0);
+}
+
+/// Lights the materials in `color` with a warm sun and a blue sky, then covers what is under water.
+/// Level ground keeps its material's colour, whatever the sun's altitude.
+void paint_relief(const Row& row, const Triple& sun, float sea_level, const Channels& color) {
+  constexpr Triple sky = {0.36F, 0.42F, 0.54F};
+  constexpr Triple shallows = {88, 168, 184};
+  constexpr Triple shelf = {46, 116, 166};
+  constexpr Triple abyss = {14, 40, 86};
+  const float exposure = 1 / greater(sun[2], 0.2F);
+  for (int channel = 0; channel < 3; ++channel) {
+    each_point(
+        row.count, [=, out = color[channel], ambient = sky[channel], near = shallows[channel],
+                    middle = shelf[channel], far = abyss[channel]](std::size_t i) {
+          const float direct = sunlight(row, sun, i) * exposure;
+          const float light = ambient * (0.5F + 0.5F * row.normal[2][i]) + (1 - ambient) * direct;
+          const float land = out[i] * light;
+          const float depth = greater(sea_level - row.height[i], 0);
+          const float tint = near + (middle - near) * (depth / (depth + 40)) +
+                             (far - middle) * (depth / (depth + 1800));
+          const float water = tint * (0.8F + 0.2F * direct);
+          // The share of the pixel that is wet, times how little of the bed shows through.
+          const float wet =
+              saturate(0.5F + (sea_level - row.height[i] - 1e-6F) / (row.rise[i] + 1e-6F));
+          out[i] = land + (water - land) * wet * ((depth + 1.5F) / (depth + 3));
+        });
+  }
+}
+
+double exaggeration_of(const Light& light, Picture picture, double step_m) {
+  if (light.exaggeration) return *light.exaggeration;
+  return picture == Picture::normal ? 1 : std::sqrt(std::max(step_m / true_slopes_up_to_m, 1.0));
+}
+
+Triple sun_of(const Light& light) {
+  const math::SinCos bearing = math::sincos_degrees(light.azimuth_degrees);
+  const math::SinCos height = math::sincos_degrees(light.altitude_degrees);
+  return {static_cast<float>(bearing.sin * height.cos),
+          static_cast<float>(bearing.cos * height.cos), static_cast<float>(height.sin)};
+}
+
+/// Rounds `width` values of each channel to bytes and interleaves them.
+void append_pixels(terrain::Scratch& scratch, std::span<float* const> channels, std::size_t width,
+                   std::uint8_t* out) {
+  auto* bytes = scratch.array<std::int32_t>(width);
+  for (const float* channel : channels) {
+    each_point(terrain::padded(width), [=](std::size_t i) {
+      bytes[i] = static_cast<std::int32_t>(terrain::between(channel[i], 0, 255) + 0.5F);
+    });
+    for (std::size_t i = 0; i < width; ++i)
+      out[i * channels.size()] = static_cast<std::uint8_t>(bytes[i]);
+    ++out;
+  }
+}
+
+}  // namespace
+
+std::vector<params::Param> shading_params() {
+  using params::number;
+  return {
+      number("azimuth", -360, 360, "The sun's compass bearing, for `hillshade` and `relief`.")
+          .otherwise("315")
+          .in("degrees"),
+      number("altitude", 0, 90, "The sun's angle above the horizon.").otherwise("45").in("degrees"),
+      number("exaggeration", 0, 1000,
+             "Multiplies heights before shading. By default 1, but for `hillshade` and `relief` "
+             "with pixels over 100 m, the square root of the pixel's size over 100 m.")};
+}
+
+Light light_of(const params::Value& query) {
+  Light light{query["azimuth"].number(), query["altitude"].number(), std::nullopt};
+  if (query["exaggeration"].present) light.exaggeration = query["exaggeration"].number();
+  return light;
+}
+
+std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture,
+                                std::span<const double> column_x, std::span<const double> row_z,
+                                double step, double footprint, const Light& light) {
+  const terrain::Places places = terrain::Places::grid(column_x, row_z, footprint);
+  std::vector<float> heights(places.size() + terrain::lane_group);
+  std::vector<params::Color> colors(picture == Picture::relief ? places.size() : 0);
+  terrain.sample(places, {.heights = std::span(heights).first(places.size()), .colors = colors});
+
+  const std::size_t stride = column_x.size();
+  const std::size_t width = stride - 2;
+  const std::size_t channels = picture == Picture::hillshade ? 1 : 3;
+  const Triple sun = sun_of(light);
+  std::vector<std::uint8_t> pixels(width * (row_z.size() - 2) * channels);
+  for (std::size_t y = 1; y + 1 < row_z.size(); ++y) {
+    terrain::Scratch scratch;
+    const terrain::Field slopes = scratch.field(width, 3);
+    const Channels color = scratch.field(width, 3).gradient;
+    const Row row{terrain::padded(width), &heights[y * stride + 1], slopes.gradient, slopes.value};
+    const double step_m = std::max(step * terrain.ground_scale(row_z[y]), 1e-6);
+    find_normals(row, stride, static_cast<float>(exaggeration_of(light, picture, step_m) / step_m));
+    if (picture == Picture::hillshade) {
+      each_point(row.count, [=](std::size_t i) { color[0][i] = 255 * sunlight(row, sun, i); });
+    } else if (picture == Picture::normal) {
+      for (int axis = 0; axis < 3; ++axis) {
+        each_point(row.count, [to = color[axis], from = row.normal[axis]](std::size_t i) {
+          to[i] = (from[i] + 1) * 127.5F;
+        });
+      }
+    } else {
+      for (std::size_t i = 0; i < row.count; ++i) {
+        const params::Color& material = colors[y * stride + 1 + std::min(i, width)];
+        for (int channel = 0; channel < 3; ++channel) color[channel][i] = material[channel];
+      }
+      paint_relief(row, sun, static_cast<float>(terrain.sea_level()), color);
+    }
+    append_pixels(scratch, std::span(color).first(channels), width,
+                  &pixels[(y - 1) * width * channels]);
+  }
+  return pixels;
+}
+
+}  // namespace knoll::formats

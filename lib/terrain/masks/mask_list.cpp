@@ -1,0 +1,152 @@
+#include "terrain/masks/mask_list.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "terrain/kernels/fields.hpp"
+#include "terrain/kernels/mix.hpp"
+#include "terrain/source.hpp"
+#include "terrain/terrain.hpp"
+
+namespace knoll::terrain {
+namespace {
+
+using namespace params;
+
+constexpr std::size_t most_masks = 16;
+
+const std::vector<std::string>& combine_names() {
+  static const std::vector<std::string> names = {"multiply", "add", "subtract", "min", "max"};
+  return names;
+}
+
+std::vector<Param> ramp_keys(const std::string& type) {
+  // For sliders: the span that this measure usually has.
+  std::array<double, 2> usual = {-1, 1};
+  if (type == "height") usual = {-2000, 5000};
+  if (type == "slope") usual = {0, 90};
+  if (type == "aspect") usual = {0, 360};
+  if (type == "latitude") usual = {-90, 90};
+  return {
+      number("min", -1e9, 1e9, "The mask is 1 from here up, if given.").usually(usual[0], usual[1]),
+      number("max", -1e9, 1e9, "The mask is 1 up to here, if given.").usually(usual[0], usual[1]),
+      number("falloff", 0, 1e9, "How far outside `min`..`max` it reaches 0, along an S-curve.")
+          .otherwise("0")
+          .usually(0, (usual[1] - usual[0]) / 2),
+      flag("invert", "Use 1 minus the mask."),
+      number("strength", 0, 1, "Multiplies the mask, after `invert`.").otherwise("1"),
+      choice("combine", combine_names(),
+             "Joins it to the masks before it, within 0..1. The first has none to join.")
+          .otherwise("multiply")};
+}
+
+Param describe_masks() {
+  std::vector<Param> types;
+  for (const SourceType& type : mask_types()) {
+    types.push_back(object(type.name, joined(type.keys, ramp_keys(type.name)), type.help)
+                        .checked_by(type.name == "aspect" ? nullptr : check_min_max));
+  }
+  const Param mask = variant("mask", std::move(types),
+                             "Measures something and turns it into a weight from 0 to 1.")
+                         .shared_as("mask");
+  return list("mask", mask, 0, most_masks, "Where it applies. With none, everywhere.");
+}
+
+}  // namespace
+
+Param mask_list() {
+  static const Param masks = describe_masks();
+  return masks;
+}
+
+MaskList::MaskList(const Value& list, const Context& context) {
+  for (const Value& settings : list.items) {
+    const bool is_bearing = settings.text == "aspect";
+    const auto limit = [&](const char* key, float unlimited) {
+      return settings[key].present ? settings[key].real() : unlimited;
+    };
+    const auto combine = std::ranges::find(combine_names(), settings["combine"].text);
+    Mask mask{type_of(settings, mask_types()).compile(settings, context),
+              limit("min", is_bearing ? 0 : -2e9F),
+              limit("max", is_bearing ? 360 : 2e9F),
+              settings["falloff"].real(),
+              settings["strength"].real(),
+              settings["invert"].flag(),
+              is_bearing,
+              static_cast<Combine>(combine - combine_names().begin())};
+    if (is_bearing) {
+      // The measure becomes the angle from the middle of the span.
+      const float width = mask.max - mask.min;
+      const float half = (width >= 0 ? width : width - 360 * std::floor(width / 360)) / 2;
+      mask.middle = mask.min + half;
+      mask.min = -half;
+      mask.max = half;
+    }
+    traits_.include(mask.measure.traits);
+    traits_.include(
+        {.cost = 0.4, .is_smooth = mask.falloff > 0 && mask.combine == Combine::multiply});
+    masks_.push_back(std::move(mask));
+  }
+}
+
+void MaskList::Mask::ramp(const Field& field) const {
+  if (is_bearing) {
+    each_point(field.count, [bearing = field.value, from = middle](std::size_t i) {
+      const float turn = bearing[i] - from;
+      bearing[i] = between(turn - 360 * std::floor(turn / 360 + 0.5F), -180, 180);
+    });
+  }
+  const float steepness = 1 / greater(falloff, 1e-20F);
+  const float base = inverts ? strength : 0;
+  const float span = inverts ? -strength : strength;
+  const auto nearness = [=, low = min, high = max](float x) {
+    return saturate(1 - greater(low - x, x - high) * steepness);
+  };
+  for (int axis = 0; axis < field.axes; ++axis) {
+    each_point(field.count, [=, low = min, gradient = field.gradient[axis]](std::size_t i) {
+      const float x = field.value[i];
+      const float rate = smoothstep_slope(nearness(x)) * (x < low ? steepness : -steepness);
+      gradient[i] = limit_gradient(span * rate * gradient[i]);
+    });
+  }
+  each_point(field.count, [=](std::size_t i) {
+    field.value[i] = base + span * smoothstep(nearness(field.value[i]));
+  });
+}
+
+void MaskList::join(Combine combine, const Field& out, const Field& next) {
+  if (combine == Combine::multiply) return multiply(out, next);
+  if (combine == Combine::min) return mix(Mix::min, out, next, {}, 1);
+  if (combine == Combine::max) return mix(Mix::max, out, next, {}, 1);
+  add_scaled(out, next, combine == Combine::add ? 1 : -1);
+  for (int axis = 0; axis < out.axes; ++axis) {
+    each_point(out.count, [=, gradient = out.gradient[axis]](std::size_t i) {
+      gradient[i] *= out.value[i] > 1 ? 0.0F : 1.0F;
+    });
+  }
+  each_point(out.count, [=](std::size_t i) { out.value[i] = saturate(out.value[i]); });
+}
+
+bool MaskList::weigh(const Ground& ground, const Field& out) const {
+  if (empty()) fill(out, 1);
+  bool is_nowhere = false;
+  for (const Mask& mask : masks_) {
+    if (is_nowhere && mask.combine != Combine::add && mask.combine != Combine::max) continue;
+    Scratch scratch;
+    const bool is_first = &mask == &masks_.front();
+    const Field next = is_first ? out : scratch.field_like(out);
+    mask.measure.run(ground, next);
+    mask.ramp(next);
+    if (!is_first) join(mask.combine, out, next);
+    // A weight of 0 has no gradient, so that skipping a block of them changes no bit.
+    for (int axis = 0; axis < out.axes; ++axis) {
+      each_point(out.count, [=, gradient = out.gradient[axis]](std::size_t i) {
+        gradient[i] *= out.value[i] > 0 ? 1.0F : 0.0F;
+      });
+    }
+    is_nowhere = is_zero(out);
+  }
+  return !is_nowhere;
+}
+
+}  // namespace knoll::terrain

@@ -1,0 +1,149 @@
+// What masks can measure of the ground: height, slope, aspect, curvature and latitude.
+// The last four report no gradient: what they mask is taken to vary faster than they do.
+#include <cmath>
+
+#include "math/mercator.hpp"
+#include "terrain/kernels/fields.hpp"
+#include "terrain/source.hpp"
+#include "terrain/stack.hpp"
+#include "terrain/stencil.hpp"
+
+namespace knoll::terrain {
+namespace {
+
+using namespace params;
+
+/// The rise per metre eastward and southward.
+std::array<float*, 2> level_gradient(Scratch& scratch, const Points& points, const Field& ground) {
+  if (points.dims() == 2) return {ground.gradient[0], ground.gradient[1]};
+  const Compass compass = compass_at(scratch, points);
+  const auto along = [&](const Directions& way) {
+    float* rise = scratch.array(ground.count);
+    each_point(ground.count, [=, gradient = ground.gradient](std::size_t i) {
+      rise[i] =
+          gradient[0][i] * way[0][i] + gradient[1][i] * way[1][i] + gradient[2][i] * way[2][i];
+    });
+    return rise;
+  };
+  return {along(compass.east), along(compass.south)};
+}
+
+void measure_slope(const Points& points, const Field& ground, const Field& out) {
+  Scratch scratch;
+  float* rise = scratch.array(out.count);
+  const Directions gradient = ground.gradient;
+  if (points.dims() == 2) {
+    each_point(out.count, [=](std::size_t i) {
+      rise[i] = std::sqrt(gradient[0][i] * gradient[0][i] + gradient[1][i] * gradient[1][i]);
+    });
+  } else {
+    each_point(out.count, [=, up = points.up()](std::size_t i) {
+      const float x = gradient[1][i] * up[2][i] - gradient[2][i] * up[1][i];
+      const float y = gradient[2][i] * up[0][i] - gradient[0][i] * up[2][i];
+      const float z = gradient[0][i] * up[1][i] - gradient[1][i] * up[0][i];
+      rise[i] = std::sqrt(x * x + y * y + z * z);
+    });
+  }
+  fill(out, 1);
+  angles_degrees(rise, out.value, out.count, out.value);
+}
+
+void measure_aspect(const Points& points, const Field& ground, const Field& out) {
+  Scratch scratch;
+  const auto [east, south] = level_gradient(scratch, points, ground);
+  fill(out, 0);
+  // Ground that rises southward faces north; ground that rises eastward faces west.
+  each_point(out.count, [=, rise = east](std::size_t i) { out.value[i] = -rise[i]; });
+  angles_degrees(out.value, south, out.count, out.value);
+}
+
+SourceType gradient_measure(std::string name, std::string help,
+                            void (*measure)(const Points&, const Field&, const Field&)) {
+  return {
+      std::move(name),
+      std::move(help),
+      {length_key("scale", "Ignores detail finer than this footprint.").otherwise("1")},
+      [measure](const Value& settings, const Context&) {
+        const double scale_m = settings["scale"].number();
+        return Node{
+            [=](const Ground& ground, const Field& out) {
+              measure(ground.block().points, ground.at(scale_m), out);
+            },
+            {.cost = 1.5, .is_smooth = false, .suits_grids = false, .reads = {{scale_m, true}}}};
+      }};
+}
+
+Node compile_curvature(const Value& settings, const Context&) {
+  const double scale_m = settings["scale"].number();
+  const auto run = [scale_m](const Ground& ground, const Field& out) {
+    Scratch scratch;
+    const Stencil around = sample_around(scratch, ground, scale_m, static_cast<float>(scale_m));
+    fill(out, 0);
+    each_point(out.count, [=, here = ground.at(scale_m).value](std::size_t i) {
+      out.value[i] =
+          here[i] - ((around.east[i] + around.west[i]) + (around.south[i] + around.north[i])) / 4;
+    });
+  };
+  return {
+      run,
+      {.cost = 2, .is_smooth = false, .suits_grids = false, .reads = {{scale_m}}, .resamples = 4}};
+}
+
+void measure_latitude(const Ground& ground, const Field& out) {
+  const Points& points = ground.block().points;
+  fill(out, 0);
+  if (points.dims() == 2) {
+    const double* z = points.coordinates()[1];
+    for (std::size_t i = 0; i < out.count; ++i) {
+      const bool is_same_row = i > 0 && z[i] == z[i - 1];
+      out.value[i] = is_same_row ? out.value[i - 1] : static_cast<float>(math::latitude_of_z(z[i]));
+    }
+    return;
+  }
+  const Directions& up = points.up();
+  each_point(out.count, [=](std::size_t i) {
+    out.value[i] = std::sqrt(up[0][i] * up[0][i] + up[1][i] * up[1][i]);
+  });
+  angles_degrees(up[2], out.value, out.count, out.value);
+}
+
+}  // namespace
+
+SourceType height_type() {
+  return {"height", "The ground's height in metres.", {}, [](const Value&, const Context&) {
+            return Node{[](const Ground& ground, const Field& out) { copy(ground.at(), out); },
+                        {.reads = {{}}}};
+          }};
+}
+
+SourceType slope_type() {
+  return gradient_measure("slope", "The ground's steepness in degrees, 0 to 90.", measure_slope);
+}
+
+SourceType aspect_type() {
+  return gradient_measure("aspect",
+                          "The compass bearing that the ground faces: 0 north, 90 east. The span "
+                          "runs clockwise, so 315 to 45 is northerly.",
+                          measure_aspect);
+}
+
+SourceType curvature_type() {
+  return {"curvature",
+          "Metres by which the ground stands above its four neighbours' mean: positive on ridges, "
+          "negative in gullies.",
+          {length_key("scale", "The distance to the neighbours, and the finest detail seen.")
+               .otherwise("10")},
+          compile_curvature};
+}
+
+SourceType latitude_type() {
+  return {"latitude",
+          "Degrees north, -90 to 90. On a plane, the Web Mercator latitude of z.",
+          {},
+          [](const Value&, const Context& context) {
+            return Node{measure_latitude,
+                        {.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false}};
+          }};
+}
+
+}  // namespace knoll::terrain

@@ -1,0 +1,49 @@
+// Working arrays for one block of points, taken from a per-thread stack.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace knoll::terrain {
+
+/// Every array's length is a multiple of this, the widest vector's count of floats.
+inline constexpr std::size_t lane_group = 16;
+
+constexpr std::size_t padded(std::size_t count) {
+  return (count + lane_group - 1) / lane_group * lane_group;
+}
+
+/// A value at each point of a block, with its derivative along the first `axes` axes.
+struct Field {
+  std::size_t count = 0;
+  int axes = 0;  ///< 0 where nobody wants the gradient
+  float* value = nullptr;
+  std::array<float*, 3> gradient = {};
+
+  Field without_gradient() const { return {count, 0, value}; }
+};
+
+/// Arrays are uninitialised, aligned for any vector, and live as long as the Scratch. Only a
+/// thread's newest Scratch may hand them out.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  template <class T = float>
+  T* array(std::size_t count) {
+    return static_cast<T*>(take(padded(count) * sizeof(T)));
+  }
+
+  Field field(std::size_t count, int axes);
+  Field field_like(const Field& other) { return field(other.count, other.axes); }
+
+ private:
+  static void* take(std::size_t bytes);
+
+  std::size_t start_;
+};
+
+}  // namespace knoll::terrain

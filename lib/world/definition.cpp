@@ -1,0 +1,33 @@
+#include "world/definition.hpp"
+
+#include "terrain/terrain.hpp"
+#include "world/view.hpp"
+
+namespace knoll::world {
+namespace {
+
+params::Param describe() {
+  using namespace params;
+  std::vector<Param> keys = {integer("version", 1, 1, "The version of this format.").otherwise("1"),
+                             text("title", 256, "A name for people.").otherwise(""),
+                             seed("seed", "The seed where a request gives none.").otherwise("0")};
+  keys = joined(keys, terrain::terrain_keys());
+  keys.push_back(view_key());
+  return object("world", std::move(keys), "A knoll world file.").checked_by(terrain::check_terrain);
+}
+
+}  // namespace
+
+const params::Param& description() {
+  static const params::Param world = describe();
+  return world;
+}
+
+Definition::Definition(std::string_view bytes, const params::FileLimits& limits)
+    : values_(params::read_file(bytes, description(), limits)),
+      minimal_json_(params::minimal_json(values_)) {
+  // Only compiling shows what a world costs.
+  const terrain::Terrain trial(values_, seed());
+}
+
+}  // namespace knoll::world

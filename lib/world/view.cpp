@@ -1,0 +1,87 @@
+#include "world/view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "math/mercator.hpp"
+
+namespace knoll::world {
+namespace {
+
+/// The search looks at this many places a side, and at each takes the corners of a square.
+constexpr int places_a_side = 45;
+static_assert(3 * 4 * places_a_side * places_a_side <= view_samples);
+
+struct Area {
+  double x;
+  double z;
+  double width;
+};
+
+/// The centre of the most rugged land in the area. Ruggedness is the relief across a square of
+/// `probe` a side, summed over each place and its neighbours, so that one lone cliff does not win.
+Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe) {
+  const double step = area.width / places_a_side;
+  const auto offset = [&](int place) { return (place - places_a_side / 2.0 + 0.5) * step; };
+  std::vector<double> x;
+  std::vector<double> z;
+  for (int i = 0; i < 2 * places_a_side; ++i) {
+    const double shift = offset(i / 2) + (i % 2 - 0.5) * probe;
+    x.push_back(area.x + shift);
+    z.push_back(area.z + shift);
+  }
+  const std::vector<float> heights = terrain.heights(terrain::Places::grid(x, z, probe / 4));
+  const auto ruggedness = [&](int column, int row) {
+    const float* north = &heights[2 * (row * x.size() + column)];
+    const auto [low, high] =
+        std::minmax({north[0], north[1], north[x.size()], north[x.size() + 1]});
+    return std::max<double>(high, terrain.sea_level()) - std::max<double>(low, terrain.sea_level());
+  };
+  Area best{area.x, area.z, 3 * step};
+  double best_score = 0;
+  for (int row = 1; row + 1 < places_a_side; ++row) {
+    for (int column = 1; column + 1 < places_a_side; ++column) {
+      double score = ruggedness(column, row);
+      for (int k = 0; k < 9; ++k) score += ruggedness(column + k % 3 - 1, row + k / 3 - 1);
+      if (score <= best_score) continue;
+      best_score = score;
+      best = {area.x + offset(column), area.z + offset(row), 3 * step};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+params::Param view_key() {
+  using namespace params;
+  return object("view",
+                {number("zoom", 0, 24, "Of 256-pixel tiles.").otherwise("11"),
+                 numbers("center", 2, -2e7, 2e7,
+                         "The x and z to look at. Without it, the most rugged land that a search "
+                         "finds at the seed in use.")
+                     .in("m")},
+                "Where a viewer should open the world.");
+}
+
+View suggest_view(const World& world) {
+  const params::Value& view = world.definition().values()["view"];
+  const double zoom = view["zoom"].number();
+  Area area{};
+  if (view["center"].present) {
+    area = {view["center"].numbers[0], view["center"].numbers[1], 0};
+  } else {
+    const double tile = std::ldexp(math::circumference_m, -static_cast<int>(zoom));
+    // On a globe, everywhere within about 60 degrees of the equator and 75 of the prime meridian.
+    const double widest = 0.42 * math::circumference_m;
+    const bool is_globe = world.terrain().surface() == terrain::Surface::sphere;
+    area.width = is_globe ? widest : std::min(32 * tile, widest);
+    for (int pass = 0; pass < 3 && (pass == 0 || area.width > 4 * tile); ++pass) {
+      area = most_rugged(world.terrain(), area, tile / 4);
+    }
+  }
+  return {math::longitude_of_x(area.x), math::latitude_of_z(area.z), zoom};
+}
+
+}  // namespace knoll::world

@@ -1,0 +1,12 @@
+#include "world/world.hpp"
+
+#include <utility>
+
+namespace knoll::world {
+
+World::World(std::shared_ptr<const Definition> definition, std::string seed)
+    : definition_(std::move(definition)),
+      seed_(std::move(seed)),
+      terrain_(definition_->values(), seed_) {}
+
+}  // namespace knoll::world
