@@ -67,9 +67,11 @@ TIFF* open_tiff(Stream& stream) {
   return tiff;
 }
 
-class GeoTiffWriter final : public RasterWriter {
+}  // namespace
+
+class GeoTiffWriter::File {
  public:
-  GeoTiffWriter(const grid::Grid& grid, bool south_first, Sink sink)
+  File(const grid::Grid& grid, bool south_first, Sink sink)
       : stream_{std::move(sink)},
         tiff_(open_tiff(stream_), TIFFCleanup),
         rows_(grid.rows),
@@ -86,12 +88,9 @@ class GeoTiffWriter final : public RasterWriter {
     georeference(grid, south_first);
   }
 
-  void add_rows(std::span<const float> heights) override {
-    for (; !heights.empty(); heights = heights.subspan(row_.size())) {
-      std::copy_n(heights.begin(), row_.size(),
-                  row_.begin());  // libtiff may alter what it is given
-      check(TIFFWriteScanline(tiff_.get(), row_.data(), rows_written_++, 0) == 1);
-    }
+  void add_row(std::span<const float> heights) {
+    std::ranges::copy(heights, row_.begin());  // libtiff may alter what it is given
+    check(TIFFWriteScanline(tiff_.get(), row_.data(), rows_written_++, 0) == 1);
     if (rows_written_ == rows_) check(TIFFFlush(tiff_.get()) == 1);
   }
 
@@ -137,10 +136,11 @@ class GeoTiffWriter final : public RasterWriter {
   std::vector<float> row_;
 };
 
-}  // namespace
+GeoTiffWriter::GeoTiffWriter(const grid::Grid& grid, bool south_first, Sink sink)
+    : file_(std::make_unique<File>(grid, south_first, std::move(sink))) {}
 
-std::unique_ptr<RasterWriter> geotiff_writer(const grid::Grid& grid, bool south_first, Sink sink) {
-  return std::make_unique<GeoTiffWriter>(grid, south_first, std::move(sink));
-}
+GeoTiffWriter::~GeoTiffWriter() = default;
+
+void GeoTiffWriter::add_row(std::span<const float> heights) { file_->add_row(heights); }
 
 }  // namespace knoll::formats

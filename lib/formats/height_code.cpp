@@ -84,6 +84,7 @@ void pack_heights(std::span<const float> heights, const HeightCode& code, std::u
 }
 
 void round_heights(std::span<float> heights, double precision_m) {
+  if (precision_m < 1e-30) return;  // finer than any float, and the quotient could overflow
   for (float& height : heights) {
     height = static_cast<float>(std::floor(height / precision_m + 0.5) * precision_m);
   }

@@ -7,61 +7,15 @@
 #include <new>
 #include <utility>
 
-#include "formats/deflate.hpp"
-#include "formats/paeth.hpp"
-
 namespace knoll::formats {
 namespace {
+
+/// One 256-pixel RGB tile, which stays in the L2 cache with its output.
+constexpr std::size_t block_bytes = 200'000;
 
 using Buffer = std::unique_ptr<std::uint8_t[]>;
 
 Buffer buffer(std::size_t bytes) { return std::make_unique_for_overwrite<std::uint8_t[]>(bytes); }
-
-class HeightsPng final : public RasterWriter {
- public:
-  HeightsPng(int columns, int rows, const HeightCode& code, Sink sink)
-      : columns_(columns),
-        rows_left_(rows),
-        code_(code),
-        file_(std::move(sink)),
-        paeth_(columns, code.bytes),
-        capacity_(std::min(paeth_.filtered_bytes() * rows, paeth_.filtered_bytes() + block_bytes)),
-        filtered_(buffer(capacity_ + PaethFilter::overrun)),
-        compressed_(buffer(DeflateWriter::bound(capacity_))) {
-    file_.write_header(columns, rows, static_cast<Pixel>(code.bytes));
-  }
-
-  void add_rows(std::span<const float> heights) override {
-    for (; !heights.empty(); heights = heights.subspan(columns_)) {
-      pack_heights(heights.first(columns_), code_, paeth_.row());
-      paeth_.filter(&filtered_[filled_]);
-      filled_ += paeth_.filtered_bytes();
-      if (--rows_left_ == 0 || filled_ >= block_bytes) write_block();
-    }
-  }
-
- private:
-  /// One 256-pixel RGB tile, which stays in the L2 cache with its output.
-  static constexpr std::size_t block_bytes = 200'000;
-
-  void write_block() {
-    const std::span<std::uint8_t> out(compressed_.get(), DeflateWriter::bound(capacity_));
-    file_.write_pixels(out.first(deflate_.write({filtered_.get(), filled_}, rows_left_ == 0, out)));
-    filled_ = 0;
-    if (rows_left_ == 0) file_.write_end();
-  }
-
-  std::size_t columns_;
-  int rows_left_;
-  HeightCode code_;
-  PngFile file_;
-  PaethFilter paeth_;
-  DeflateWriter deflate_;
-  std::size_t capacity_;
-  std::size_t filled_ = 0;
-  Buffer filtered_;
-  Buffer compressed_;
-};
 
 libdeflate_compressor* matching_compressor() {
   constexpr int level = 2;  // level 6 takes three times as long for under a tenth less
@@ -74,8 +28,25 @@ libdeflate_compressor* matching_compressor() {
 
 }  // namespace
 
-std::unique_ptr<RasterWriter> png_writer(int columns, int rows, const HeightCode& code, Sink sink) {
-  return std::make_unique<HeightsPng>(columns, rows, code, std::move(sink));
+PngWriter::PngWriter(int columns, int rows, Pixel pixel, Sink sink)
+    : rows_left_(rows),
+      file_(std::move(sink)),
+      paeth_(columns, bytes_of(pixel)),
+      capacity_(std::min(paeth_.filtered_bytes() * rows, paeth_.filtered_bytes() + block_bytes)),
+      filtered_(buffer(capacity_ + PaethFilter::overrun)),
+      compressed_(buffer(DeflateWriter::bound(capacity_))) {
+  file_.write_header(columns, rows, pixel);
+}
+
+void PngWriter::add_row() {
+  paeth_.filter(&filtered_[filled_]);
+  filled_ += paeth_.filtered_bytes();
+  const bool is_last = --rows_left_ == 0;
+  if (!is_last && filled_ < block_bytes) return;
+  const std::span<std::uint8_t> out(compressed_.get(), DeflateWriter::bound(capacity_));
+  file_.write_pixels(out.first(deflate_.write({filtered_.get(), filled_}, is_last, out)));
+  filled_ = 0;
+  if (is_last) file_.write_end();
 }
 
 std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel) {

@@ -1,21 +1,40 @@
-// Heights and pictures as PNG. The bytes are the same on every CPU.
+// Pixels as PNG. The bytes are the same on every CPU.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 
-#include "formats/height_code.hpp"
+#include "formats/deflate.hpp"
+#include "formats/paeth.hpp"
 #include "formats/png_file.hpp"
-#include "formats/raster_writer.hpp"
 
 namespace knoll::formats {
 
-/// RGB for a code of three bytes, and otherwise grey.
-std::unique_ptr<RasterWriter> png_writer(int columns, int rows, const HeightCode& code, Sink sink);
+/// Writes a row at a time, in memory that does not grow with the number of rows.
+class PngWriter {
+ public:
+  PngWriter(int columns, int rows, Pixel pixel, Sink sink);
 
-/// For pixels that repeat, such as pictures and rounded heights: it searches for matches, at about
-/// eight times the cost of png_writer. `pixels` holds whole rows, top first.
+  /// Where to put the next row's pixels.
+  std::uint8_t* row() { return paeth_.row(); }
+  /// The file is complete after the last row.
+  void add_row();
+
+ private:
+  int rows_left_;
+  PngFile file_;
+  PaethFilter paeth_;
+  DeflateWriter deflate_;
+  std::size_t capacity_;
+  std::size_t filled_ = 0;
+  std::unique_ptr<std::uint8_t[]> filtered_;
+  std::unique_ptr<std::uint8_t[]> compressed_;
+};
+
+/// For pixels that repeat, such as pictures and rounded heights: it also searches for matches, at
+/// about eight times the cost of PngWriter. `pixels` holds whole rows, top first.
 std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel);
 
 }  // namespace knoll::formats

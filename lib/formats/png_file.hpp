@@ -6,7 +6,7 @@
 #include <exception>
 #include <span>
 
-#include "formats/raster_writer.hpp"
+#include "formats/sink.hpp"
 
 struct png_struct_def;
 struct png_info_def;

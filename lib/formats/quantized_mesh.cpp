@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "formats/little_endian.hpp"
@@ -81,6 +82,20 @@ class Ground {
 
   double height(int column, int row) const { return heights_[(row + 1) * (side + 2) + column + 1]; }
   double height(Vertex vertex) const { return height(vertex.column, vertex.row); }
+
+  /// The lowest and highest vertex.
+  std::pair<double, double> span() const {
+    std::pair span{height(0, 0), height(0, 0)};
+    for (int at = 0; at < side * side; ++at) {
+      const double here = height(at % side, at / side);
+      span = {std::min(span.first, here), std::max(span.second, here)};
+    }
+    return span;
+  }
+
+  void raise_to(float level) {
+    for (float& height : heights_) height = std::max(height, level);
+  }
 
   Vector position(Vertex vertex) const {
     const Vector normal = up(vertex);
@@ -190,7 +205,8 @@ std::string oct_normals(const Ground& ground, std::span<const Vertex> vertices) 
 
 /// 255 where the mesh lies under the sea, north row first; one byte if that is everywhere or
 /// nowhere.
-std::string water_mask(const Ground& ground, double low, double high, double sea_level) {
+std::string water_mask(const Ground& ground, double sea_level) {
+  const auto [low, high] = ground.span();
   if (low >= sea_level) return {'\0'};
   if (high < sea_level) return {'\xff'};
   constexpr int pixels = 256;
@@ -220,19 +236,17 @@ void append_extension(std::string& file, std::uint8_t id, const std::string& bod
 }  // namespace
 
 std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
-                           double footprint_m) {
+                           double footprint_m, bool flat_sea) {
   static const Topology topology;
   const std::vector<Vertex>& vertices = topology.vertices;
-  const Ground ground(terrain, tile, footprint_m);
+  Ground ground(terrain, tile, footprint_m);
+  const std::string water = water_mask(ground, terrain.sea_level());
+  if (flat_sea) ground.raise_to(static_cast<float>(terrain.sea_level()));
   std::vector<Vector> points;
   points.reserve(vertices.size());
-  double low = ground.height(0, 0);
-  double high = low;
-  for (const Vertex& vertex : vertices) {
-    points.push_back(ground.position(vertex));
-    low = std::min(low, ground.height(vertex));
-    high = std::max(high, ground.height(vertex));
-  }
+  for (const Vertex& vertex : vertices) points.push_back(ground.position(vertex));
+  const double low = ground.span().first;
+  const double high = ground.span().second;
 
   std::string file;
   append_header(file, points, low, high);
@@ -244,7 +258,7 @@ std::string quantized_mesh(const terrain::Terrain& terrain, const grid::Geograph
   });
   file += topology.triangles_and_edges;
   append_extension(file, 1, oct_normals(ground, vertices));
-  append_extension(file, 2, water_mask(ground, low, high, terrain.sea_level()));
+  append_extension(file, 2, water);
   return file;
 }
 

@@ -12,8 +12,9 @@ namespace knoll::formats {
 inline constexpr int quantized_mesh_samples =
     (grid::GeographicTile::cells + 3) * (grid::GeographicTile::cells + 3);
 
-/// Heights stand on the WGS 84 ellipsoid. `footprint_m` is in true metres.
+/// Heights stand on the WGS 84 ellipsoid. `footprint_m` is in true metres. With `flat_sea`, the
+/// mesh follows the water's surface in place of the sea floor.
 std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
-                           double footprint_m);
+                           double footprint_m, bool flat_sea = false);
 
 }  // namespace knoll::formats

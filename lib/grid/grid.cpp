@@ -47,9 +47,12 @@ Grid tile(const TileAddress& address, int pixels) {
   return {first(address.x), first(address.y), pixels, pixels, math::circumference_m / across, 0.5};
 }
 
-Grid chunk(std::int64_t chunk_x, std::int64_t chunk_z, int cells, double spacing) {
-  return {static_cast<double>(chunk_x) * cells, static_cast<double>(chunk_z) * cells, cells + 1,
-          cells + 1, spacing};
+Grid chunk(std::int64_t chunk_x, std::int64_t chunk_z, int cells, double spacing,
+           std::array<double, 2> origin) {
+  Grid grid = raster(origin[0], origin[1], cells + 1, spacing);
+  grid.first_column += static_cast<double>(chunk_x) * cells;
+  grid.first_row += static_cast<double>(chunk_z) * cells;
+  return grid;
 }
 
 Grid raster(double x, double z, int samples, double spacing) {

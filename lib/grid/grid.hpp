@@ -11,6 +11,8 @@ namespace knoll::grid {
 
 /// No sample lies further from the origin than this along x or z.
 inline constexpr double max_reach_m = 1e9;
+inline constexpr double min_spacing_m = 1e-4;
+inline constexpr double max_spacing_m = 1e8;
 inline constexpr int max_zoom = 24;
 
 struct Grid {
@@ -47,8 +49,9 @@ struct TileAddress {
 /// The centres of a Web Mercator tile's pixels.
 Grid tile(const TileAddress& address, int pixels);
 
-/// The corners of a chunk's cells. Neighbours share an edge.
-Grid chunk(std::int64_t chunk_x, std::int64_t chunk_z, int cells, double spacing);
+/// The corners of a chunk's cells. Neighbours share an edge. Chunk 0/0 is the raster at `origin`.
+Grid chunk(std::int64_t chunk_x, std::int64_t chunk_z, int cells, double spacing,
+           std::array<double, 2> origin = {});
 
 /// A square of the chunks' samples, starting at the one nearest to (x, z).
 Grid raster(double x, double z, int samples, double spacing);

@@ -5,7 +5,11 @@ namespace knoll::server {
 Routes all_routes() {
   Routes routes;
   add_world_routes(routes);
+  add_tile_routes(routes);
+  add_chunk_routes(routes);
   add_height_routes(routes);
+  add_cesium_routes(routes);
+  add_gdal_routes(routes);
   add_site_routes(routes);
   return routes;
 }

@@ -5,8 +5,12 @@
 
 namespace knoll::server {
 
+void add_cesium_routes(Routes& routes);
+void add_chunk_routes(Routes& routes);
+void add_gdal_routes(Routes& routes);
 void add_height_routes(Routes& routes);
 void add_site_routes(Routes& routes);
+void add_tile_routes(Routes& routes);
 void add_world_routes(Routes& routes);
 
 }  // namespace knoll::server

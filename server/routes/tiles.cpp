@@ -1,0 +1,108 @@
+// The Web Mercator pyramid, and the TileJSON that describes it.
+#include "server/routes/tiles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "params/text.hpp"
+#include "server/routes/json.hpp"
+#include "server/routes/list.hpp"
+#include "server/routes/raster_reply.hpp"
+#include "world/view.hpp"
+
+namespace knoll::server {
+namespace {
+
+using params::json_string;
+
+Plan plan_tile(const Request& request, int scale) {
+  const int zoom = static_cast<int>(request.path["z"].integer());
+  const std::int64_t across = std::int64_t{1} << zoom;
+  const grid::TileAddress address{zoom, tile_index(request.path["x"], across, zoom),
+                                  tile_index(request.path["y"], across, zoom)};
+  const grid::Grid grid = grid::tile(address, scale * std::stoi(request.query["size"].text));
+  const auto raster = formats::Raster::read(request.query, request.world->terrain(), grid,
+                                            request.path["ext"].text, grid.spacing);
+  return plan_raster(
+      request, raster,
+      fmt::format("/tiles/{}/{}/{}{}", zoom, address.x, address.y, scale == 2 ? "@2x" : ""));
+}
+
+Route tile_route(std::string pattern, int scale, std::string summary) {
+  return {
+      .pattern = std::move(pattern),
+      .in_world = true,
+      .summary = std::move(summary),
+      .path = {params::integer("z", 0, grid::max_zoom, "The zoom."),
+               params::integer("x", 0, (1 << grid::max_zoom) - 1, "The column, from the west."),
+               params::integer("y", 0, (1 << grid::max_zoom) - 1, "The row, from the north."),
+               extension_param()},
+      .query = params::joined(tile_params(), {heights_flag()}),
+      .content_types = raster_content_types(),
+      .plan = [scale](const Request& request) { return plan_tile(request, scale); },
+  };
+}
+
+Plan plan_tilejson(const Request& request) {
+  const Links& links = request.links();
+  const std::string& title = request.world->definition().title();
+  const TileSet tiles{
+      .name = title.empty() && !links.world_id.starts_with('~') ? links.world_id : title,
+      .url = links.to_world("/tiles/{z}/{x}/{y}.png", given_settings(request.query)),
+      .encoding = request.query["encoding"].text,
+      .tile_size = std::stoi(request.query["size"].text)};
+  return json_plan(request.world->terrain().cost() * world::view_samples,
+                   [tiles, world = request.world] {
+                     const world::View view = world::suggest_view(*world);
+                     return tilejson(tiles, {view.lon, view.lat, view.zoom});
+                   });
+}
+
+}  // namespace
+
+std::vector<params::Param> tile_params() {
+  return params::joined(
+      {params::choice("size", {"256", "512", "1024"}, "Pixels along a tile's side.")
+           .otherwise("256")},
+      formats::raster_params("one pixel"));
+}
+
+std::int64_t tile_index(const params::Value& index, std::int64_t count, int zoom) {
+  if (index.integer() < count) return index.integer();
+  throw Problem(404, fmt::format("{}: must be from 0 to {} at zoom {}, not {}", index.name,
+                                 count - 1, zoom, index.integer()));
+}
+
+std::array<double, 3> within(const TileSet& tiles, std::array<double, 3> centre) {
+  centre[0] = std::clamp(centre[0], tiles.bounds[0], tiles.bounds[2]);
+  centre[1] = std::clamp(centre[1], tiles.bounds[1], tiles.bounds[3]);
+  centre[2] = std::clamp<double>(std::floor(centre[2] + 0.5), tiles.min_zoom, tiles.max_zoom);
+  return centre;
+}
+
+std::string tilejson(const TileSet& tiles, std::array<double, 3> centre) {
+  return fmt::format(
+      R"({{"tilejson":"3.0.0","name":{},"scheme":"xyz","tiles":[{}],"format":"{}",)"
+      R"("encoding":"{}","tileSize":{},"minzoom":{},"maxzoom":{},"bounds":{},"center":{}}})",
+      json_string(tiles.name), json_string(tiles.url), tiles.format, tiles.encoding,
+      tiles.tile_size, tiles.min_zoom, tiles.max_zoom, json_array(tiles.bounds),
+      json_array(within(tiles, centre)));
+}
+
+void add_tile_routes(Routes& routes) {
+  routes.push_back(tile_route("/tiles/{z}/{x}/{y}@2x.{ext}", 2, "A tile of twice the size."));
+  routes.push_back(tile_route("/tiles/{z}/{x}/{y}.{ext}", 1,
+                              "A Web Mercator tile, sampled at the centres of its pixels."));
+  routes.push_back({
+      .pattern = "/tiles.json",
+      .in_world = true,
+      .summary = "TileJSON 3.0 for the PNG tiles. Its parameters are passed on to them.",
+      .query = tile_params(),
+      .content_types = {json_type},
+      .plan = plan_tilejson,
+  });
+}
+
+}  // namespace knoll::server
