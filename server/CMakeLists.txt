@@ -2,6 +2,7 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS url)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(prometheus-cpp REQUIRED CONFIG)
 find_package(spdlog REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
@@ -29,7 +30,7 @@ target_include_directories(knoll_server PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(knoll_server
   PUBLIC knoll_terrain $<TARGET_NAME_IF_EXISTS:knoll_formats> Threads::Threads
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::libdeflate prometheus-cpp::core
-    spdlog::spdlog)
+    spdlog::spdlog SQLite::SQLite3)
 knoll_warnings(knoll_server)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/CMakeLists.txt)

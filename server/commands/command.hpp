@@ -29,16 +29,14 @@ struct Command {
 };
 
 Command check_command();
+Command export_command();
 Command get_command();
 Command reference_command();
 Command serve_command();
 
 inline std::vector<Command> all_commands() {
   return {
-      serve_command(),
-      get_command(),
-      check_command(),
-      reference_command(),
+      serve_command(), get_command(), export_command(), check_command(), reference_command(),
   };
 }
 

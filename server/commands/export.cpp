@@ -1,0 +1,126 @@
+// knoll export: a pyramid of tiles, or one large raster.
+#include "server/export/export.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <csignal>
+
+#include "formats/raster.hpp"
+#include "server/commands/command.hpp"
+#include "server/export/engines.hpp"
+#include "server/routes/tiles.hpp"
+#include "server/service/cpus.hpp"
+#include "server/site/config.hpp"
+
+namespace knoll::server {
+namespace {
+
+using params::InputError;
+using params::Param;
+using params::Value;
+
+std::vector<Param> general_flags() {
+  std::vector<Param> flags{
+      params::text("output", 4096,
+                   "A .mbtiles file or a folder for a pyramid; a .png, .r16, .f32 or .tif file "
+                   "for a raster.")
+          .required(),
+      params::text("world", 60000, "An id or a file. By default, the default world."),
+      params::seed("seed", "Replaces the world's seed."),
+      params::flag("force", "Replaces an earlier export."),
+      params::flag("yes", "Goes ahead with a pyramid of over 2 GB or 100,000 tiles."),
+      params::integer("threads", 0, 1024, "Render threads; 0 is one for each usable CPU.")
+          .otherwise("0"),
+      config_file_flag()};
+  for (Param& key : config_keys()) {
+    if (key.name == "worlds") flags.push_back(std::move(key));
+  }
+  for (Param& param : formats::raster_params("one pixel in a pyramid and 0 in a raster")) {
+    if (param.name == "encoding") {
+      param.fallback.reset();
+      param.help += " By default, terrarium in a pyramid and gray16 in a raster.";
+    }
+    flags.push_back(std::move(param));
+  }
+  return flags;
+}
+
+std::vector<Param> pyramid_flags() {
+  return {params::text("zoom", 16, "Pyramid: its zooms, as in 0-6."),
+          params::numbers("bbox", 4, -180, 180, "Pyramid: west,south,east,north in degrees."),
+          tile_params().front(),
+          params::choice("format", formats::raster_extensions(),
+                         "Pyramid: the tiles' format in a folder, if not png."),
+          params::text("shard", 32, "Pyramid: makes only part I of N, as in 3/8."),
+          params::text("public_url", 2048, "Pyramid: where the folder will be served from.")};
+}
+
+std::vector<Param> raster_flags() {
+  std::vector<std::string> names;
+  for (const Engine& engine : engines()) names.push_back(engine.name);
+  return {params::numbers("origin", 2, -grid::max_reach_m, grid::max_reach_m,
+                          "Raster: x,z of the north-west sample, moved to the nearest multiple of "
+                          "the spacing.")
+              .in("m")
+              .otherwise("0,0"),
+          params::integer("samples", 2, 16385, "Raster: samples along a side.").otherwise("1025"),
+          params::number("spacing", grid::min_spacing_m, grid::max_spacing_m,
+                         "Raster: the distance between samples.")
+              .in("m")
+              .otherwise("1"),
+          params::flag("flip", "Raster: puts the south row first."),
+          params::choice("engine", std::move(names),
+                         "Raster: picks a size, format and row order that the engine imports, and "
+                         "prints the settings.")};
+}
+
+bool is_pyramid(const Value& flags) {
+  const std::string extension = extension_of(flags["output"].text);
+  if (extension == "pmtiles") {
+    throw InputError("output", "cannot be PMTiles; export .mbtiles, then run pmtiles convert");
+  }
+  for (const char* raster : {"png", "r16", "raw", "f32", "tif", "tiff"}) {
+    if (extension == raster) return false;
+  }
+  if (extension == "mbtiles" || flags["zoom"].given) return true;
+  return std::ranges::none_of(raster_flags(), [&](const Param& p) { return flags[p.name].given; });
+}
+
+int run_export(const Invocation& invocation) {
+  const Value& flags = invocation.flags;
+  if (flags["output"].text.empty()) throw InputError("output", "must name a file or a folder");
+  const bool pyramid = is_pyramid(flags);
+  for (const Param& other : pyramid ? raster_flags() : pyramid_flags()) {
+    if (!flags[other.name].given) continue;
+    throw InputError(other.name, pyramid ? "is for a raster: a .png, .r16, .f32 or .tif file"
+                                         : "is for a pyramid: a .mbtiles file or a folder");
+  }
+  // A file size limit then fails a write, as a full disk does, and does not kill.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const int asked = static_cast<int>(flags["threads"].integer());
+  const int threads = asked > 0 ? asked : usable_cpus();
+  const LocalClient client(load_config(flags), flags["world"].text);
+  if (pyramid) {
+    export_pyramid(flags, client, threads);
+  } else {
+    export_raster(flags, *client.world(flags["seed"].text), threads);
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string().erase(0, 1);
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+Command export_command() {
+  return {.name = "export",
+          .summary = "Write a pyramid of tiles, or one large heightmap.",
+          .flags = params::joined(params::joined(general_flags(), pyramid_flags()), raster_flags()),
+          .run = run_export};
+}
+
+}  // namespace knoll::server

@@ -1,0 +1,66 @@
+#include "server/export/workers.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace knoll::server {
+namespace {
+
+std::atomic<bool> is_signalled;
+
+/// The first signal asks for a clean stop, and a second one kills.
+void catch_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { is_signalled = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+}  // namespace
+
+void Workers::run(std::uint64_t count, const std::function<void(std::uint64_t)>& task) {
+  catch_signals();
+  const auto take = [&]() -> std::optional<std::uint64_t> {
+    const std::lock_guard lock(mutex_);
+    if (failure_ || is_signalled || next_task_ == count) return std::nullopt;
+    return next_task_++;
+  };
+  const auto work = [&] {
+    try {
+      while (const auto index = take()) task(*index);
+    } catch (...) {
+      fail(std::current_exception());
+    }
+  };
+  {
+    std::vector<std::jthread> others;
+    for (int i = 1; i < threads_; ++i) others.emplace_back(work);
+    work();
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  if (next_task_ < count) throw Interrupted();
+}
+
+void Workers::in_turn(std::uint64_t task, const std::function<void()>& step) {
+  std::unique_lock lock(mutex_);
+  turn_changed_.wait(lock, [&] { return turn_ == task || failure_; });
+  if (failure_) return;
+  lock.unlock();
+  step();
+  lock.lock();
+  ++turn_;
+  turn_changed_.notify_all();
+}
+
+void Workers::fail(std::exception_ptr failure) {
+  const std::lock_guard lock(mutex_);
+  if (!failure_) failure_ = std::move(failure);
+  turn_changed_.notify_all();
+}
+
+}  // namespace knoll::server
