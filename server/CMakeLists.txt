@@ -37,7 +37,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/CMakeLists.txt)
   add_subdirectory(web)
 endif()
 
-add_executable(knoll EXCLUDE_FROM_ALL main.cpp)
+add_executable(knoll main.cpp)
 target_include_directories(knoll SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 target_link_libraries(knoll PRIVATE knoll_server)
 set_target_properties(knoll PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,8 @@
 #include "world/definition.hpp"
 
+#include "features/bricks.hpp"
+#include "features/objects.hpp"
+#include "features/voxel_keys.hpp"
 #include "terrain/terrain.hpp"
 #include "world/view.hpp"
 
@@ -12,6 +15,7 @@ params::Param describe() {
                              text("title", 256, "A name for people.").otherwise(""),
                              seed("seed", "The seed where a request gives none.").otherwise("0")};
   keys = joined(keys, terrain::terrain_keys());
+  keys = joined(keys, {features::objects_key(), features::bricks_key(), features::voxels_key()});
   keys.push_back(view_key());
   return object("world", std::move(keys), "A knoll world file.").checked_by(terrain::check_terrain);
 }
@@ -28,6 +32,7 @@ Definition::Definition(std::string_view bytes, const params::FileLimits& limits)
       minimal_json_(params::minimal_json(values_)) {
   // Only compiling shows what a world costs.
   const terrain::Terrain trial(values_, seed());
+  const features::Objects trial_objects(values_["objects"], trial);
 }
 
 }  // namespace knoll::world

@@ -4,6 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "features/objects.hpp"
+#include "features/voxels.hpp"
 #include "terrain/terrain.hpp"
 #include "world/definition.hpp"
 
@@ -16,11 +18,15 @@ class World {
   const Definition& definition() const { return *definition_; }
   const std::string& seed() const { return seed_; }
   const terrain::Terrain& terrain() const { return terrain_; }
+  const features::Voxels& voxels() const { return voxels_; }
+  const features::Objects& objects() const { return objects_; }
 
  private:
   std::shared_ptr<const Definition> definition_;
   std::string seed_;
   terrain::Terrain terrain_;
+  features::Voxels voxels_;
+  features::Objects objects_;
 };
 
 }  // namespace knoll::world

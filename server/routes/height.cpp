@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "grid/grid.hpp"
 #include "math/mercator.hpp"
 #include "params/text.hpp"
 #include "server/routes/json.hpp"
@@ -15,13 +16,7 @@ using params::InputError;
 using params::Value;
 using terrain::Places;
 
-constexpr double reach_m = 1e9;
-
-params::Param footprint() {
-  return params::number("footprint", 0, reach_m, "The finest detail wanted; 0 keeps every octave.")
-      .in("m")
-      .otherwise("0");
-}
+constexpr double reach_m = grid::max_reach_m;
 
 /// Whether the query gives the pair. Half a pair is a fault.
 bool has_pair(const Value& query, const std::string& first, const std::string& second) {
@@ -96,7 +91,7 @@ void add_height_routes(Routes& routes) {
       .query = {params::number("x", -reach_m, reach_m, "East of the origin.").in("m"),
                 params::number("z", -reach_m, reach_m, "South of the origin.").in("m"),
                 params::number("lon", -720, 720, "Longitude.").in("degrees"),
-                params::number("lat", -90, 90, "Latitude.").in("degrees"), footprint()},
+                params::number("lat", -90, 90, "Latitude.").in("degrees"), footprint_param()},
       .content_types = {json_type},
       .plan = plan_point,
   });
@@ -105,7 +100,7 @@ void add_height_routes(Routes& routes) {
       .pattern = "/height",
       .in_world = true,
       .summary = "The heights at many points, in the order given.",
-      .query = {footprint()},
+      .query = {footprint_param()},
       .body = {point_list("points", 2, reach_m, "Pairs of x and z."),
                point_list("lonlat", 2, 720, "Pairs of longitude and latitude.")},
       .content_types = {json_type},

@@ -1,4 +1,4 @@
-// Pieces of the JSON replies that are written directly.
+// What the routes that answer in JSON share.
 #pragma once
 
 #include <functional>
@@ -10,14 +10,20 @@
 namespace knoll::server {
 
 inline constexpr const char* json_type = "application/json";
+/// The most that the max_points setting can allow.
+inline constexpr int most_points = 10'000'000;
 
-/// Each number as the shortest text that reads back, as a double, to exactly its value.
+/// The shortest text that reads back, as a double, to exactly this value.
+std::string json_number(double number);
 std::string json_array(std::span<const double> numbers);
 std::string json_array(std::span<const float> numbers);
 
 inline Plan json_plan(double cost, std::function<std::string()> render) {
   return {json_type, cost, std::move(render), Gzip::when_accepted};
 }
+
+/// Describes `footprint`, with 0 as its default.
+params::Param footprint_param();
 
 /// Describes a body's list of points, each of `axes` numbers within `reach` of 0.
 params::Param point_list(std::string name, std::size_t axes, double reach, std::string help);

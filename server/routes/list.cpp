@@ -10,6 +10,9 @@ Routes all_routes() {
   add_height_routes(routes);
   add_cesium_routes(routes);
   add_gdal_routes(routes);
+  add_voxel_routes(routes);
+  add_part_routes(routes);
+  add_number_routes(routes);
   add_site_routes(routes);
   return routes;
 }

@@ -9,8 +9,11 @@ void add_cesium_routes(Routes& routes);
 void add_chunk_routes(Routes& routes);
 void add_gdal_routes(Routes& routes);
 void add_height_routes(Routes& routes);
+void add_number_routes(Routes& routes);
+void add_part_routes(Routes& routes);
 void add_site_routes(Routes& routes);
 void add_tile_routes(Routes& routes);
+void add_voxel_routes(Routes& routes);
 void add_world_routes(Routes& routes);
 
 }  // namespace knoll::server

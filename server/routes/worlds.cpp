@@ -23,7 +23,14 @@ std::string links_json(const Links& links, const world::World& world) {
       {"height", "/height"},
       {"cesium", "/cesium/layer.json"},
       {"gdal", "/gdal.xml"},
+      {"bricks", "/bricks/{cx}/{cz}.json"},
   };
+  const params::Value& file = world.definition().values();
+  if (file["objects"].given) paths.emplace_back("objects", "/objects/{cx}/{cz}.json");
+  if (file["voxels"].given) {
+    paths.emplace_back("voxels", "/voxels/{cx}/{cz}.json");
+    if (file["voxels"]["worms"].given) paths.emplace_back("worms", "/worms/{cx}/{cz}.json");
+  }
   std::string json = "{";
   for (const auto& [name, path] : paths) {
     json += fmt::format(R"("{}":{},)", name, json_string(links.to_world(path)));

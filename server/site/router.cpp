@@ -13,7 +13,11 @@ namespace {
 /// a bad row and not as a bad extension.
 bool match_segment(std::string_view pattern, std::string_view text,
                    std::vector<params::Setting>& variables) {
-  while (pattern.starts_with('{')) {
+  const std::string_view lead = pattern.substr(0, pattern.find('{'));
+  if (!text.starts_with(lead)) return false;
+  pattern.remove_prefix(lead.size());
+  text.remove_prefix(lead.size());
+  while (!pattern.empty()) {
     const std::size_t close = pattern.find('}');
     const std::string_view name = pattern.substr(1, close - 1);
     pattern.remove_prefix(close + 1);
@@ -24,7 +28,7 @@ bool match_segment(std::string_view pattern, std::string_view text,
     pattern.remove_prefix(literal.size());
     text.remove_prefix(end + literal.size());
   }
-  return pattern == text;
+  return text.empty();
 }
 
 bool names_a_world(std::span<const std::string> segments) {

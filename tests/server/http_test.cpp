@@ -187,8 +187,9 @@ TEST(OddClients, MalformedAndOversizedRequestsGetAReadableRefusal) {
     SCOPED_TRACE(bytes.substr(0, 120));
     expect_problem(send_raw(server, bytes), status, words);
   }
-  EXPECT_EQ(send_raw(server, get + "Host: a\r\nA: " + padding.substr(0, 16'300) + "\r\n\r\n").status,
-            200);
+  EXPECT_EQ(
+      send_raw(server, get + "Host: a\r\nA: " + padding.substr(0, 16'300) + "\r\n\r\n").status,
+      200);
 }
 
 TEST(OddClients, ChunkedBodiesAndContinueWorkEvenAByteAtATime) {
@@ -199,7 +200,8 @@ TEST(OddClients, ChunkedBodiesAndContinueWorkEvenAByteAtATime) {
   EXPECT_EQ(client.receive().status, 100);
   client.send("{\"points\":[[1,2]]}\r\n");
   EXPECT_EQ(client.receive().body, expected);
-  for (const char c : chunked_head + "a;x=y\r\n{\"points\":\r\n8\r\n[[1,2]]}\r\n0\r\nHost: b\r\n\r\n") {
+  for (const char c :
+       chunked_head + "a;x=y\r\n{\"points\":\r\n8\r\n[[1,2]]}\r\n0\r\nHost: b\r\n\r\n") {
     client.send({&c, 1});
     std::this_thread::sleep_for(200us);
   }
@@ -216,7 +218,8 @@ TEST(OddClients, SilentDribblingAndIdleClientsAreClosed) {
   Client silent = server.connect();
   Client idle = server.connect();
   EXPECT_EQ(idle.get("/healthz").status, 200);
-  for (const std::string& start : {post_head + "A: ", post_head + "Content-Length: 99999\r\n\r\n"}) {
+  for (const std::string& start :
+       {post_head + "A: ", post_head + "Content-Length: 99999\r\n\r\n"}) {
     Client dribbling = server.connect();
     dribbling.send(start);
     EXPECT_TRUE(eventually([&] { return dribbling.is_readable() || !dribbling.send("a"); }));

@@ -174,7 +174,8 @@ TEST(Operation, AStalledLogPipeStallsNeitherServingNorStopping) {
   const TempDir folder;
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   const int pipe = open((folder / "pipe").c_str(), O_RDWR | O_CLOEXEC);
-  Process process({"serve", "--port", "0", "--access-log", "text"}, {.stdout_path = folder / "pipe"});
+  Process process({"serve", "--port", "0", "--access-log", "text"},
+                  {.stdout_path = folder / "pipe"});
   std::string line(256, '\0');
   ASSERT_GT(read(pipe, line.data(), line.size()), 0);
   Client client(announced_port(line));
@@ -192,7 +193,9 @@ TEST(Operation, AStalledLogPipeStallsNeitherServingNorStopping) {
 TEST(Commands, AFlagBeatsAVariableWhichBeatsTheFile) {
   const TempDir folder;
   folder.write("lands/flat.json", flat_world(4));
-  const std::string config = folder.write("knoll.json", "\xEF\xBB\xBF// mine\r\n" R"({"Threads": "3",
+  const std::string config = folder.write("knoll.json",
+                                          "\xEF\xBB\xBF// mine\r\n"
+                                          R"({"Threads": "3",
       "io_threads": 3.0, "cache_mb": 3, "worlds": "lands", "default_world": "flat"})");
   const Server server({"--threads", "1"},
                       {{"KNOLL_CONFIG=" + config, "KNOLL_THREADS=2", "KNOLL_IO_THREADS=2"}});

@@ -19,7 +19,8 @@ struct Listener : Waiter {
 class Pool : public testing::Test {
  protected:
   Pool() {
-    pool.submit("", 0, [this] { return gate.acquire(), std::make_shared<Content>(); }, holder);
+    pool.submit(
+        "", 0, [this] { return gate.acquire(), std::make_shared<Content>(); }, holder);
   }
 
   std::shared_ptr<Listener> submit(const std::string& key, double cost) {
@@ -67,7 +68,8 @@ TEST_F(Pool, CostlyWorkIsNotStarvedByAStreamOfCheapWork) {
   struct Stream : Waiter, std::enable_shared_from_this<Stream> {
     Stream(RenderPool& target, const std::string& log) : pool(target), order(log) {}
     void submit() {
-      pool.submit("", 1e6, [] { return std::make_shared<Content>(); }, shared_from_this());
+      pool.submit(
+          "", 1e6, [] { return std::make_shared<Content>(); }, shared_from_this());
     }
     void deliver(ContentPtr /*content*/) override {
       if (order.empty() && ++served < 10'000) submit();

@@ -46,8 +46,9 @@ std::string inflated(std::string bytes, int window_bits) {
 
 /// The bits of each sample of an f32 chunk of `hills`.
 std::vector<std::uint32_t> chunk(const Server& server, int x, int z, int size) {
-  const Reply reply = server.get("/worlds/hills/chunks/" + std::to_string(x) + '/' +
-                                 std::to_string(z) + ".f32?spacing=7.3&size=" + std::to_string(size));
+  const Reply reply =
+      server.get("/worlds/hills/chunks/" + std::to_string(x) + '/' + std::to_string(z) +
+                 ".f32?spacing=7.3&size=" + std::to_string(size));
   std::vector<std::uint32_t> bits((size + 1) * (size + 1));
   EXPECT_EQ(reply.body.size(), 4 * bits.size());
   std::memcpy(bits.data(), reply.body.data(), std::min(reply.body.size(), 4 * bits.size()));
@@ -118,8 +119,9 @@ TEST(Routes, AHeightIsTheSameByEveryWayOfAsking) {
   const std::string xz = "x=" + with_digits(point["x"]) + "&z=" + with_digits(point["z"]);
   EXPECT_EQ(parsed(server.get("/worlds/hills/height?seed=a+b&" + xz))["height"], point["height"]);
   EXPECT_NE(parsed(server.get("/height?" + xz))["height"], point["height"]);
-  EXPECT_EQ(parsed(server.post("/height?seed=a+b", R"({"lonlat": [[0, 0], [12.5, 47]]})"))["heights"][1],
-            point["height"]);
+  EXPECT_EQ(
+      parsed(server.post("/height?seed=a+b", R"({"lonlat": [[0, 0], [12.5, 47]]})"))["heights"][1],
+      point["height"]);
   EXPECT_EQ(parsed(server.post("/height", R"({"points": []})"))["heights"], Json::array());
   EXPECT_EQ(parsed(server.get("/height?x=1e+09&z=0"))["x"], 1e9);
 }
@@ -153,7 +155,8 @@ TEST(Routes, AnInlineIdHoldsItsWorldForAnyServer) {
   const Json made = parsed(Server().post("/worlds", "// flat\n" + flat_world(77)));
   const std::string id = made["id"];
   ASSERT_TRUE(id.starts_with("~1"));
-  const std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+  const std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
   std::string bytes((id.size() - 2) * 6 / 8, '\0');
   for (std::size_t bit = 0; bit < bytes.size() * 8; ++bit) {
     const std::size_t value = digits.find(id[2 + bit / 6]) >> (5 - bit % 6) & 1;
@@ -166,7 +169,7 @@ TEST(Routes, AnInlineIdHoldsItsWorldForAnyServer) {
 }
 
 TEST(Routes, InlineWorldsAreBoundedAndCanBeSwitchedOff) {
-  const Server server({"--max-id-length", "400", "--compiled-mb", "1", "--max-layers", "20"});
+  const Server server({"--max-id-length", "450", "--compiled-mb", "1", "--max-layers", "20"});
   const std::string bomb = server::encode_inline_id(flat_world(1) + std::string(270'000, ' '));
   expect_problem(server.get("/worlds/" + bomb), 400, "262144 bytes");
   expect_problem(server.get("/worlds/~1AAAA"), 400, "deflate");
@@ -175,7 +178,8 @@ TEST(Routes, InlineWorldsAreBoundedAndCanBeSwitchedOff) {
   std::mt19937_64 random(1);
   Json world;
   for (int i = 0; i < 20; ++i) {
-    world["layers"].push_back({{"type", "perlin"}, {"seed", std::to_string(random()) + std::to_string(random())}});
+    world["layers"].push_back(
+        {{"type", "perlin"}, {"seed", std::to_string(random()) + std::to_string(random())}});
   }
   expect_problem(server.post("/worlds", world.dump()), 400, "from a file");
   world["layers"].push_back({{"type", "perlin"}});
@@ -248,7 +252,8 @@ TEST(Routes, TextIsGzippedOnlyWhenAcceptedAndHasItsOwnTag) {
 
 TEST(Routes, AccessLogsKeepAClientsTextOnOneLine) {
   const Server server({"--access-log", "json", "--trusted-proxies", "127.0.0.0/8,10.0.0.1"});
-  server.get("/healthz?_=\"\xff", {"User-Agent: a\"\\b", "X-Forwarded-For: 1.1.1.1, 2.2.2.2, 10.0.0.1"});
+  server.get("/healthz?_=\"\xff",
+             {"User-Agent: a\"\\b", "X-Forwarded-For: 1.1.1.1, 2.2.2.2, 10.0.0.1"});
   ASSERT_TRUE(eventually([&] { return std::ranges::count(server.out(), '\n') == 2; }));
   const Json line = Json::parse(server.out().substr(server.out().find('\n')));
   EXPECT_EQ(line["target"], "/healthz?_=\"%FF");

@@ -1,6 +1,5 @@
 # Link this to start the real program and talk to it.
-add_library(knoll_test_support STATIC EXCLUDE_FROM_ALL
-  client.cpp process.cpp server.cpp temp_dir.cpp)
+add_library(knoll_test_support STATIC client.cpp process.cpp server.cpp temp_dir.cpp)
 target_include_directories(knoll_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(knoll_test_support PRIVATE KNOLL_PROGRAM="$<TARGET_FILE:knoll>")
 target_compile_options(knoll_test_support PRIVATE -O0)

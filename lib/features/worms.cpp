@@ -1,0 +1,159 @@
+#include "features/worms.hpp"
+
+#include <cmath>
+
+#include "features/dice.hpp"
+#include "math/elementary.hpp"
+#include "terrain/engine_noise.hpp"
+
+namespace knoll::features {
+namespace {
+
+/// Points lie on a grid of 1/256 block, so that their text is short and exact.
+double snapped(double position) { return std::floor(position * 256 + 0.5) / 256; }
+
+/// Seen from above.
+double distance(const Point& point, const Box& box) {
+  const auto gap = [&](int axis) {
+    return std::max({static_cast<double>(box.origin[axis]) - point[axis],
+                     point[axis] - static_cast<double>(box.end(axis)), 0.0});
+  };
+  return std::sqrt(gap(0) * gap(0) + gap(2) * gap(2));
+}
+
+bool touches(const Worm& worm, const Box& box) {
+  return std::ranges::any_of(
+      worm.points, [&](const Point& point) { return distance(point, box) <= worm.radius; });
+}
+
+double kept_inside(double y, double radius, const Habitat& habitat) {
+  return std::max(std::min(y, habitat.top - radius - 1), habitat.bottom + radius + 1);
+}
+
+/// A worm ends once it has broken out into the open, and before it would let the sea in.
+void cut_short(Worm& worm, const Habitat& habitat) {
+  const std::vector<double> surface = habitat.surface(worm.points);
+  for (std::size_t i = 0; i < surface.size(); ++i) {
+    const double y = worm.points[i][1];
+    const double roof = surface[i] - y - worm.radius;
+    const bool would_flood = y - worm.radius < habitat.sea_level && roof < worm.radius + 1;
+    if (would_flood || y - worm.radius > surface[i]) return worm.points.resize(i < 2 ? 0 : i);
+  }
+}
+
+}  // namespace
+
+Worms::Worms(const params::Value& settings, std::uint64_t seed)
+    : seed_(math::mix(seed, settings["seed"].text)),
+      spacing_(settings["spacing"].number()),
+      length_(static_cast<int>(settings["length"].integer())),
+      radius_{settings["radius"].numbers[0], settings["radius"].numbers[1]},
+      depth_{settings["depth"].numbers[0], settings["depth"].numbers[1]},
+      scale_(settings["scale"].number()),
+      turning_(settings["turning"].number()),
+      climbing_(settings["climbing"].number()) {}
+
+/// Grows a worm from its first point. False as soon as it is certain to miss the box.
+bool Worms::crawl(Worm& worm, const Box& box, const Habitat& habitat) const {
+  Dice dice(worm.id, 1);
+  const double slice = dice.between(0, 256);
+  const math::SinCos bearing = math::sincos_degrees(dice.between(0, 360));
+  Point heading{bearing.cos, 0, bearing.sin};
+  Point at = worm.points.front();
+  bool has_touched = false;
+  for (int steps_left = length_ - 1; steps_left > 0; --steps_left) {
+    const double gap = distance(at, box) - worm.radius;
+    has_touched = has_touched || gap <= 0;
+    if (!has_touched && gap > steps_left + 1) return false;
+    // Noise bends the heading and is not itself the step, so a worm cannot stall where it is zero.
+    const auto bend = [&](double u, double v, double shift) {
+      return turning_ * terrain::improved_noise(u / scale_, v / scale_, slice + shift);
+    };
+    const Point bent{heading[0] + bend(at[1], at[2], 0),
+                     heading[1] * (0.7 + 0.3 * climbing_) + climbing_ * bend(at[0], at[2], 85.3),
+                     heading[2] + bend(at[0], at[1], 170.7)};
+    const double speed = std::sqrt(bent[0] * bent[0] + bent[1] * bent[1] + bent[2] * bent[2]);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (speed > 1e-6) heading[axis] = bent[axis] / speed;
+      at[axis] = snapped(at[axis] + heading[axis]);
+    }
+    const double y = kept_inside(at[1], worm.radius, habitat);
+    if (y != at[1]) heading[1] = -heading[1];
+    at[1] = y;
+    worm.points.push_back(at);
+  }
+  return true;
+}
+
+std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat) const {
+  const auto square = [&](std::int64_t position, double margin) {
+    return static_cast<std::int64_t>(
+        std::floor((static_cast<double>(position) + margin) / spacing_));
+  };
+  const double margin = reach() + 1;
+  std::vector<Worm> worms;
+  std::vector<Point> starts;
+  for (auto row = square(box.origin[2], -margin); row <= square(box.end(2), margin); ++row) {
+    for (auto column = square(box.origin[0], -margin); column <= square(box.end(0), margin);
+         ++column) {
+      Dice dice(seed_, column, row);
+      const double x = snapped((static_cast<double>(column) + dice.roll()) * spacing_);
+      const double z = snapped((static_cast<double>(row) + dice.roll()) * spacing_);
+      if (distance({x, 0, z}, box) > margin) continue;
+      starts.push_back({x, 0, z});
+      worms.push_back({dice.id(), snapped(dice.between(radius_[0], radius_[1])), {}});
+    }
+  }
+  const std::vector<double> surface = habitat.surface(starts);
+  std::vector<Worm> found;
+  for (std::size_t i = 0; i < worms.size(); ++i) {
+    Worm& worm = worms[i];
+    const double y = surface[i] - Dice(worm.id, 0).between(depth_[0], depth_[1]);
+    worm.points = {{starts[i][0], kept_inside(snapped(y), worm.radius, habitat), starts[i][2]}};
+    if (!crawl(worm, box, habitat) || !touches(worm, box)) continue;
+    cut_short(worm, habitat);
+    if (touches(worm, box)) found.push_back(std::move(worm));
+  }
+  return found;
+}
+
+double Worms::cost(const Box& box, double surface_cost) const {
+  constexpr double cost_of_a_step = 60;
+  const auto points_within = [&](double margin) {
+    const auto squares = [&](int axis) { return (box.size[axis] + 2 * margin) / spacing_ + 1; };
+    return squares(0) * squares(2) * length_;
+  };
+  const double radius = reach() - length_;
+  return points_within(reach()) * (cost_of_a_step + surface_cost) +
+         points_within(radius) * 16 * radius * radius;
+}
+
+void carve(const Worm& worm, BlockGrid& grid) {
+  const Box& box = grid.box;
+  for (const Point& point : worm.points) {
+    // Relative to the centre of the box's first block. Exact, as all are multiples of 1/256.
+    const auto local = [&](int axis) {
+      return point[axis] - static_cast<double>(box.origin[axis]) - 0.5;
+    };
+    const auto span = [&](int axis, double half) {
+      const double size = box.size[axis];
+      return std::array{
+          static_cast<int>(std::clamp(std::ceil(local(axis) - half), 0.0, size)),
+          static_cast<int>(std::clamp(std::floor(local(axis) + half) + 1, 0.0, size))};
+    };
+    const auto [west, east] = span(0, worm.radius);
+    const auto [north, south] = span(2, worm.radius);
+    for (int z = north; z < south; ++z) {
+      for (int x = west; x < east; ++x) {
+        const double dx = x - local(0);
+        const double dz = z - local(2);
+        const double rest = worm.radius * worm.radius - dx * dx - dz * dz;
+        if (rest < 0) continue;
+        const auto [low, high] = span(1, snapped(std::sqrt(rest)));
+        std::fill_n(grid.blocks.begin() + grid.index(x, low, z), high - low, air);
+      }
+    }
+  }
+}
+
+}  // namespace knoll::features

@@ -1,0 +1,18 @@
+// The address of a chunk of game terrain.
+#pragma once
+
+#include <vector>
+
+#include "features/cells.hpp"
+#include "server/routes/route.hpp"
+
+namespace knoll::server {
+
+/// Describes `cx` and `cz`.
+std::vector<params::Param> chunk_address();
+
+/// The chunk that the path names. Throws a 404 if it lies beyond the world's reach.
+features::Cells addressed_cells(const Request& request, std::array<int, 2> counts,
+                                std::array<double, 2> spacing_m);
+
+}  // namespace knoll::server

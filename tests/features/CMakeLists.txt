@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+knoll_add_tests(features_tests knoll_server nlohmann_json::nlohmann_json)
