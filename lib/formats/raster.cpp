@@ -91,6 +91,17 @@ BandWriter raw_bands(const Raster& raster, Sink sink) {
   };
 }
 
+std::string compact_png(const terrain::Terrain& terrain, const Raster& raster) {
+  const grid::Grid& grid = raster.grid;
+  const std::size_t bytes = grid.size() * bytes_of(pixel_of(raster));
+  Band band = sample_band(terrain, raster, 0, grid.rows);
+  if (const auto code = raster.code()) {
+    band.pixels = std::make_unique_for_overwrite<std::uint8_t[]>(bytes);
+    pack_heights({band.heights.get(), grid.size()}, *code, band.pixels.get());
+  }
+  return picture_png({band.pixels.get(), bytes}, grid.columns, pixel_of(raster));
+}
+
 }  // namespace
 
 std::vector<std::string> raster_extensions() { return {"png", "f32", "r16", "tif"}; }
@@ -147,6 +158,8 @@ std::optional<HeightCode> Raster::code() const {
   return std::nullopt;
 }
 
+int Raster::band_rows() const { return std::max(32, 257 * 257 / grid.columns); }
+
 double Raster::cost(const terrain::Terrain& terrain) const {
   const bool has_materials = is_picture() && (encoding == "relief" || encoding == "material");
   const double encoding_cost = is_picture() || precision_m > 0 ? 20 : 2;
@@ -184,19 +197,18 @@ BandWriter band_writer(const Raster& raster, Sink sink) {
 
 std::string raster_file(const terrain::Terrain& terrain, const Raster& raster) {
   const grid::Grid& grid = raster.grid;
-  const Band band = sample_band(terrain, raster, 0, grid.rows);
-  const Pixel pixel = pixel_of(raster);
-  const std::size_t pixel_bytes = grid.size() * bytes_of(pixel);
-  if (raster.is_picture())
-    return picture_png({band.pixels.get(), pixel_bytes}, grid.columns, pixel);
-  if (const auto code = raster.code();
-      code && raster.extension == "png" && raster.precision_m > 0) {
-    std::vector<std::uint8_t> pixels(pixel_bytes);
-    pack_heights({band.heights.get(), grid.size()}, *code, pixels.data());
-    return picture_png(pixels, grid.columns, pixel);
-  }
+  const bool is_png = raster.extension == "png";
+  if (raster.is_picture() || (is_png && raster.precision_m > 0))
+    return compact_png(terrain, raster);
   std::string file;
-  band_writer(raster, sink_into(file))(band);
+  if (raster.extension == "tif") file.reserve(4 * grid.size() + 2048);
+  if (raster.extension == "f32" || raster.extension == "r16") {
+    file.reserve((raster.code() ? 2 : 4) * grid.size());
+  }
+  const BandWriter write = band_writer(raster, sink_into(file));
+  for (int first = 0; first < grid.rows; first += raster.band_rows()) {
+    write(sample_band(terrain, raster, first, std::min(raster.band_rows(), grid.rows - first)));
+  }
   return file;
 }
 

@@ -44,6 +44,8 @@ struct Raster {
   /// How whole numbers stand for heights; nothing for floats and pictures.
   std::optional<HeightCode> code() const;
   bool is_picture() const { return extension == "png" && !code(); }
+  /// Few enough rows to stay in the CPU's cache, and enough to share the work done for each column.
+  int band_rows() const;
   /// In the units of Terrain::cost().
   double cost(const terrain::Terrain& terrain) const;
 };

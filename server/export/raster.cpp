@@ -62,8 +62,7 @@ struct Written {
 
 Written write_bands(const terrain::Terrain& terrain, const formats::Raster& raster,
                     const Descriptor& file, int threads) {
-  // A megabyte of heights a thread, whatever the raster's size.
-  const int band_rows = std::max(1, (1 << 18) / raster.grid.columns);
+  const int band_rows = raster.band_rows();
   const formats::BandWriter write = band_writer(
       raster, [&](std::uint64_t at, std::string_view bytes) { file.write_at(at, bytes); });
   Written written;
