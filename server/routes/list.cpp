@@ -13,6 +13,7 @@ Routes all_routes() {
   add_voxel_routes(routes);
   add_part_routes(routes);
   add_number_routes(routes);
+  add_viewer_routes(routes);
   add_site_routes(routes);
   return routes;
 }

@@ -1,0 +1,18 @@
+// The viewer's files, compiled in. bundle.js writes the definition.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace knoll::server {
+
+struct Asset {
+  std::string_view name;
+  std::string_view content_type;
+  std::string_view gzip;
+};
+
+/// Empty in a build without the viewer.
+std::span<const Asset> viewer_assets();
+
+}  // namespace knoll::server

@@ -1,0 +1,3 @@
+#include "server/web/assets.hpp"
+
+std::span<const knoll::server::Asset> knoll::server::viewer_assets() { return {}; }

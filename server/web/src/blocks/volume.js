@@ -1,0 +1,53 @@
+// A square of voxel columns, as one array of blocks.
+import { requestJson, worldUrl } from '../api.js';
+
+/** About how many blocks the preview spans. */
+const across = 96;
+
+/**
+ * @typedef {object} Volume
+ * @property {number[]} size x, y and z
+ * @property {number[]} origin
+ * @property {Uint8Array} blocks y fastest, then x, then z; 0 is air
+ * @property {string[]} palette
+ * @property {string[]} colors
+ * @property {number} top the height above the highest block
+ */
+
+/**
+ * @param {import('../api.js').World} world
+ * @param {{x: number, z: number}} centre
+ * @returns {Promise<Volume>}
+ */
+export async function fetchVolume(world, centre) {
+  /** @type {(cx: number, cz: number) => Promise<any>} */
+  const column = (cx, cz) => requestJson(worldUrl(world, `/voxels/${cx}/${cz}.json`));
+  const [width, height, depth] = (await column(0, 0)).size;
+  const count = Math.min(8, Math.max(1, Math.round(across / width)));
+  const west = Math.round(centre.x / width - count / 2);
+  const north = Math.round(centre.z / depth - count / 2);
+  const columns = await Promise.all(
+    Array.from({ length: count * count }, (_, i) =>
+      column(west + (i % count), north + Math.floor(i / count)),
+    ),
+  );
+
+  const size = [count * width, height, count * depth];
+  const blocks = new Uint8Array(size[0] * size[1] * size[2]);
+  const unpacked = new Uint8Array(width * height * depth);
+  columns.forEach(({ runs }, i) => {
+    let filled = 0;
+    for (const [block, length] of runs) unpacked.fill(block, filled, (filled += length));
+    for (let z = 0; z < depth; ++z) {
+      const slice = unpacked.subarray(z * width * height, (z + 1) * width * height);
+      const row = Math.floor(i / count) * depth + z;
+      blocks.set(slice, (row * size[0] + (i % count) * width) * height);
+    }
+  });
+  const top = blocks.reduce(
+    (most, block, i) => (block ? Math.max(most, (i % height) + 1) : most),
+    1,
+  );
+  const { origin, palette, colors } = columns[0];
+  return { size, origin, blocks, palette, colors, top };
+}

@@ -1,0 +1,48 @@
+// Line icons on a 20-unit square.
+import { el } from './dom.js';
+
+/** @type {Record<string, string>} */
+const paths = {
+  undo: 'M7 4 3 8l4 4M3 8h9a4.5 4.5 0 0 1 0 9H8',
+  redo: 'm13 4 4 4-4 4M17 8H8a4.5 4.5 0 0 0 0 9h4',
+  link:
+    'm8 12 4-4M9 5.5 10.5 4a3.9 3.9 0 0 1 5.5 5.5L14.5 11' +
+    'M11 14.5 9.5 16A3.9 3.9 0 0 1 4 10.5L5.5 9',
+  up: 'm5 12 5-5 5 5',
+  down: 'm5 8 5 5 5-5',
+  dice:
+    'M6 3h8q3 0 3 3v8q0 3-3 3H6q-3 0-3-3V6q0-3 3-3' + 'M7 7h.1M13 7h.1M10 10h.1M7 13h.1M13 13h.1',
+  eye: 'M2 10q8-11 16 0-8 11-16 0M8 10a2 2 0 1 0 4 0 2 2 0 1 0-4 0',
+  muted: 'M2 8q8 9 16 0M5 11l-1.5 3M10 12.5V16M15 11l1.5 3',
+  remove: 'm5 5 10 10M15 5 5 15',
+  peak: 'm2 16 6-11 4 7 2-3 4 7z',
+  globe: 'M3 10a7 7 0 1 0 14 0 7 7 0 1 0-14 0h14M10 3q-6 7 0 14 6-7 0-14',
+};
+
+/** @param {string} name */
+function icon(name) {
+  const namespace = 'http://www.w3.org/2000/svg';
+  const svg = document.createElementNS(namespace, 'svg');
+  svg.setAttribute('viewBox', '0 0 20 20');
+  svg.setAttribute('aria-hidden', 'true');
+  svg.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', paths[name]);
+  return svg;
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {Record<string, any>} properties
+ */
+export function iconButton(name, label, properties) {
+  const common = { className: 'icon', title: label, 'aria-label': label };
+  return el('button', { ...common, ...properties }, icon(name));
+}
+
+/** Fills in the buttons of index.html. */
+export function drawIcons() {
+  for (const button of document.querySelectorAll('button[data-icon]')) {
+    button.append(icon(button.getAttribute('data-icon') ?? ''));
+    button.setAttribute('title', button.getAttribute('aria-label') ?? '');
+  }
+}

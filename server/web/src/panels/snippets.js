@@ -1,0 +1,92 @@
+// Code to paste into other clients, for the world and the view on show.
+import { lastingUrl } from '../api.js';
+import { groundOf, metresPerPixel, rounded } from '../ground.js';
+
+/**
+ * @typedef {(world: import('../api.js').World, camera: import('../address.js').Camera) => string}
+ *   Snippet
+ */
+
+/** encodeURIComponent leaves single quotes, and nothing else that ends or expands a string. */
+const quoted = (/** @type {string} */ url) => `'${url.replaceAll("'", '%27')}'`;
+
+/** @type {Snippet} */
+function curl(world, { lon, lat, zoom }) {
+  const z = Math.max(0, Math.round(zoom));
+  const ground = groundOf(lon, lat);
+  const [x, y] = [ground.x, ground.z].map((metres) => {
+    const index = Math.floor(metres / (256 * metresPerPixel(z)) + 2 ** z / 2);
+    return ((index % 2 ** z) + 2 ** z) % 2 ** z;
+  });
+  const place = { lon: rounded(lon, 9), lat: rounded(lat, 9) };
+  return `curl -o tile.png \\
+  ${quoted(lastingUrl(world, `/tiles/${z}/${x}/${y}.png`))}
+curl ${quoted(lastingUrl(world, '/height', place))}`;
+}
+
+/** @type {Snippet} */
+function mapLibre(world, { lon, lat, zoom, pitch, bearing }) {
+  const projection = world.surface === 'sphere' ? 'globe' : 'mercator';
+  return `const map = new maplibregl.Map({
+  container: 'map',
+  center: [${rounded(lon, 9)}, ${rounded(lat, 9)}],
+  zoom: ${zoom.toFixed(1)}, pitch: ${pitch.toFixed()}, bearing: ${bearing.toFixed()},
+  maxZoom: 23, maxPitch: 85,
+  style: {
+    version: 8,
+    projection: { type: '${projection}' },
+    sources: {
+      heights: {
+        type: 'raster-dem',
+        url: ${quoted(lastingUrl(world, '/tiles.json', { flat_sea: true }))},
+      },
+      relief: {
+        type: 'raster',
+        url: ${quoted(lastingUrl(world, '/tiles.json', { encoding: 'relief' }))},
+      },
+    },
+    layers: [{ id: 'relief', type: 'raster', source: 'relief' }],
+    terrain: { source: 'heights' },
+  },
+});`;
+}
+
+/** @type {Snippet} */
+function cesium(world, { lon, lat, zoom }) {
+  const altitude = rounded(world.range[1] + 1000 * metresPerPixel(zoom + 1), 3);
+  return `const viewer = new Cesium.CesiumWidget('map', {
+  terrainProvider: await Cesium.CesiumTerrainProvider.fromUrl(
+    ${quoted(lastingUrl(world, '/cesium', { flat_sea: true }))},
+    { requestVertexNormals: true, requestWaterMask: true }),
+  baseLayer: new Cesium.ImageryLayer(new Cesium.UrlTemplateImageryProvider({
+    url: ${quoted(lastingUrl(world, '/tiles/{z}/{x}/{y}.png', { encoding: 'relief' }))},
+    maximumLevel: 24,
+  })),
+});
+viewer.camera.setView({
+  destination: Cesium.Cartesian3.fromDegrees(${rounded(lon, 9)}, ${rounded(lat, 9)}, ${altitude}),
+});`;
+}
+
+/** @type {Snippet} */
+function godot(world, { lon, lat, zoom }) {
+  const spacing = 2 ** Math.max(0, Math.round(Math.log2(4 * metresPerPixel(zoom + 1))));
+  const { x, z } = groundOf(lon, lat);
+  const [cx, cz] = [x, z].map((metres) => Math.floor(metres / (128 * spacing)));
+  const url = lastingUrl(world, `/chunks/${cx}/${cz}.glb`, { size: 128, spacing });
+  return `# Godot 4
+extends Node3D
+
+func _ready():
+\tvar http := HTTPRequest.new()
+\tadd_child(http)
+\thttp.request(${quoted(url)})
+\tvar reply: Array = await http.request_completed
+\tvar document := GLTFDocument.new()
+\tvar state := GLTFState.new()
+\tif document.append_from_buffer(reply[3], "", state) == OK:
+\t\tadd_child(document.generate_scene(state))`;
+}
+
+/** @type {Record<string, Snippet>} */
+export const snippets = { curl, MapLibre: mapLibre, Cesium: cesium, Godot: godot };
