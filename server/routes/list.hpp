@@ -13,8 +13,8 @@ void add_number_routes(Routes& routes);
 void add_part_routes(Routes& routes);
 void add_site_routes(Routes& routes);
 void add_tile_routes(Routes& routes);
-void add_voxel_routes(Routes& routes);
 void add_viewer_routes(Routes& routes);
+void add_voxel_routes(Routes& routes);
 void add_world_routes(Routes& routes);
 
 }  // namespace knoll::server

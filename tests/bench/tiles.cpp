@@ -104,5 +104,13 @@ void planet_tile(benchmark::State& state, const char* encoding) {
 BENCHMARK_CAPTURE(planet_tile, heights, "terrarium")->Name("planet/heights")->DenseRange(0, 18, 6);
 BENCHMARK_CAPTURE(planet_tile, relief, "relief")->Name("planet/relief")->DenseRange(0, 18, 6);
 
+void voxel_column(benchmark::State& state) {
+  int number = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    local_client().get(fmt::format("/worlds/caves/voxels/{}/0.bin", number++));
+  }
+}
+BENCHMARK(voxel_column)->Name("voxels/caves_column");
+
 }  // namespace
 }  // namespace knoll::bench

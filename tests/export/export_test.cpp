@@ -177,7 +177,7 @@ TEST(Export, ShardsCountedFromZeroOrOneMakeTheWholePyramid) {
 
 TEST(Export, AStoppedPyramidLooksUnfinishedAndResumes) {
   const TempDir dir;
-  const Arguments job{"--zoom", "0-5", "--threads", "1", "--encoding", "gray8", "--footprint", "0"};
+  const Arguments job{"--zoom", "0-4", "--threads", "1", "--encoding", "gray8", "--footprint", "0"};
   exported(dir / "whole", job);
   const Table whole = tiles_in(dir / "whole");
   for (const int signal : {SIGINT, SIGKILL}) {

@@ -9,7 +9,6 @@ const across = 96;
  * @property {number[]} size x, y and z
  * @property {number[]} origin
  * @property {Uint8Array} blocks y fastest, then x, then z; 0 is air
- * @property {string[]} palette
  * @property {string[]} colors
  * @property {number} top the height above the highest block
  */
@@ -22,10 +21,11 @@ const across = 96;
 export async function fetchVolume(world, centre) {
   /** @type {(cx: number, cz: number) => Promise<any>} */
   const column = (cx, cz) => requestJson(worldUrl(world, `/voxels/${cx}/${cz}.json`));
-  const [width, height, depth] = (await column(0, 0)).size;
+  const model = await column(0, 0);
+  const [width, height, depth] = model.size;
   const count = Math.min(8, Math.max(1, Math.round(across / width)));
-  const west = Math.round(centre.x / width - count / 2);
-  const north = Math.round(centre.z / depth - count / 2);
+  const west = Math.round(centre.x / model.block_size / width - count / 2);
+  const north = Math.round(centre.z / model.block_size / depth - count / 2);
   const columns = await Promise.all(
     Array.from({ length: count * count }, (_, i) =>
       column(west + (i % count), north + Math.floor(i / count)),
@@ -48,6 +48,6 @@ export async function fetchVolume(world, centre) {
     (most, block, i) => (block ? Math.max(most, (i % height) + 1) : most),
     1,
   );
-  const { origin, palette, colors } = columns[0];
-  return { size, origin, blocks, palette, colors, top };
+  const colors = model.blocks.map((/** @type {{color: string}} */ { color }) => color);
+  return { size, origin: columns[0].origin, blocks, colors, top };
 }

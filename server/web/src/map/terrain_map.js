@@ -27,19 +27,15 @@ const sky = {
 };
 
 /**
- * MapLibre's zooms count 512-pixel tiles, and knoll's 256.
+ * MapLibre's zooms count 512-pixel tiles, so this is one zoom closer than the view's own. The tilt
+ * brings the rest into sight.
  * @param {World} world
  * @returns {Camera}
  */
-export function suggestedCamera({ view }) {
-  const zoom = view.zoom - 1;
-  return {
-    zoom,
-    lat: view.lat,
-    lon: view.lon,
-    bearing: zoom < 4 ? 0 : 20,
-    pitch: zoom < 4 ? 0 : 66,
-  };
+export function suggestedCamera({ view: { lon, lat, zoom } }) {
+  return zoom < 5
+    ? { lon, lat, zoom, bearing: 0, pitch: 0 }
+    : { lon, lat, zoom, bearing: 20, pitch: 73 };
 }
 
 /**
