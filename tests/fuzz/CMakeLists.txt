@@ -1,0 +1,15 @@
+# Each .cpp here is one libFuzzer target. scripts/fuzz builds and runs them.
+if(NOT KNOLL_FUZZ)
+  return()
+endif()
+find_package(ZLIB REQUIRED)
+
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE knoll_server ZLIB::ZLIB)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

@@ -1,0 +1,27 @@
+// Any request target is either refused with a readable 4xx or rendered. Text after a line break is
+// the body of a POST.
+#include <cstdint>
+#include <cstdlib>
+
+#include "params/text.hpp"
+#include "server/service/content.hpp"
+#include "server/site/site.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace knoll::server;
+  static const Site site{Config()};
+  constexpr double affordable_cost = 3e5;
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string_view target = input.substr(0, input.find('\n'));
+  const std::string_view body = input.substr(target.size());
+  try {
+    const Plan plan =
+        site.prepare(site.resolve(body.empty() ? "GET" : "POST", target), "", body).plan;
+    if (!(plan.cost >= 0)) std::abort();
+    if (plan.cost < affordable_cost) plan.render();
+  } catch (const std::exception&) {
+    const ContentPtr problem = current_problem();
+    if (problem->status >= 500 || !knoll::params::is_utf8(problem->body)) std::abort();
+  }
+  return 0;
+}
