@@ -7,6 +7,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(server)
+include(cmake/install.cmake)
 
 # Unless told otherwise, the tests are built wherever their libraries are installed.
 find_package(GTest QUIET CONFIG)

@@ -5,11 +5,17 @@ find_package(nlohmann_json 3.11 REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 file(GLOB_RECURSE terrain_sources CONFIGURE_DEPENDS
-  math/*.cpp params/*.cpp terrain/*.cpp grid/*.cpp features/*.cpp world/*.cpp)
+  api/*.cpp math/*.cpp params/*.cpp terrain/*.cpp grid/*.cpp features/*.cpp world/*.cpp)
 include(${PROJECT_SOURCE_DIR}/cmake/bundled_worlds.cmake)
 knoll_bundle_worlds(bundled_source)
 add_library(knoll_terrain STATIC ${terrain_sources} ${bundled_source})
-target_include_directories(knoll_terrain PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_include_directories(knoll_terrain PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(knoll_terrain PUBLIC cxx_std_20)
+# It may end up inside a plug-in. Hidden symbols keep that from costing any inlining.
+set_target_properties(knoll_terrain PROPERTIES EXPORT_NAME knoll OUTPUT_NAME knoll
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(knoll_terrain
   PUBLIC hwy::hwy fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

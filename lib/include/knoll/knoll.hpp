@@ -1,0 +1,49 @@
+// knoll as a library: the heights that the server gives, bit for bit, in your own process.
+// Lengths are metres; x runs east and z south.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+namespace knoll {
+
+/// Bad input. For a world file, `what()` gives the line, JSON pointer and cause of every fault.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A world compiled for one seed. Copies are cheap, and any number of threads may sample one.
+/// `footprint` is the finest detail wanted; 0 keeps every octave. Every function throws Error for
+/// a number that is not finite, or a position further than 1e9 from the origin.
+class World {
+ public:
+  /// From the text of a world file. An empty seed means the file's own.
+  static World from_json(std::string_view text, std::string_view seed = {});
+  /// One of the worlds that come with knoll, such as "hills".
+  static World bundled(std::string_view id, std::string_view seed = {});
+
+  /// Every height lies between these two.
+  std::array<double, 2> range() const;
+
+  float height(double x, double z, double footprint = 0) const;
+  /// At each (x[i], z[i]); much faster than one at a time.
+  std::vector<float> heights(std::span<const double> x, std::span<const double> z,
+                             double footprint = 0) const;
+  /// (size + 1) squared heights, north row first, as the /chunks route gives. `size` is 1 to 16384.
+  std::vector<float> chunk(std::int64_t chunk_x, std::int64_t chunk_z, int size = 256,
+                           double spacing = 1, double footprint = 0) const;
+
+ private:
+  struct Compiled;
+  explicit World(std::shared_ptr<const Compiled> compiled);
+
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+}  // namespace knoll
