@@ -111,7 +111,9 @@ Plan plan_signal(const Request& request, const std::string& format) {
                       signal.amplitude, signal.frequency, signal.start);
       return formats::svg_graph(title, {inputs.front(), inputs.back()}, values);
     }
-    return fmt::format(R"({{"start":{},"values":{}}})", signal.start, json_array(values));
+    return fmt::format(R"({{"start":{},"octaves":{},"amplitude":{},"frequency":{},"values":{}}})",
+                       signal.start, signal.octaves, signal.amplitude, signal.frequency,
+                       json_array(values));
   });
   if (format != "json") plan.content_type = format == "csv" ? "text/csv" : "image/svg+xml";
   plan.headers = {{"Knoll-Start", json_number(signal.start)}};
