@@ -1,6 +1,7 @@
 #include "server/http/connection.hpp"
 
 #include <fmt/format.h>
+#include <sys/sendfile.h>
 
 #include <array>
 #include <boost/asio/post.hpp>
@@ -249,12 +250,27 @@ void Connection::reply() {
   send();
 }
 
-void Connection::send() {
+error_code Connection::write_some() {
   const std::size_t head_sent = std::min(sent_, head_.size());
-  const std::array<asio::const_buffer, 2> rest{asio::buffer(head_) + head_sent,
-                                               asio::buffer(exchange_.body) + (sent_ - head_sent)};
+  const asio::const_buffer head = asio::buffer(head_) + head_sent;
+  const std::string_view body = exchange_.body.substr(sent_ - head_sent);
   error_code error;
-  sent_ += socket_.write_some(rest, error);
+  if (!exchange_.copy || body.empty()) {
+    sent_ += socket_.write_some(std::array{head, asio::const_buffer(asio::buffer(body))}, error);
+    return error;
+  }
+  if (head.size() > 0) sent_ += socket_.send(head, MSG_MORE, error);
+  if (sent_ < head_.size()) return error;
+  off_t offset = exchange_.copy->offset + (body.data() - exchange_.content->body.data());
+  const ssize_t size =
+      sendfile(socket_.native_handle(), exchange_.copy->file, &offset, body.size());
+  if (size < 0) return {errno, boost::system::system_category()};
+  sent_ += size;
+  return error;
+}
+
+void Connection::send() {
+  const error_code error = write_some();
   if (error && error != asio::error::would_block) return close();
   if (sent_ == head_.size() + exchange_.body.size()) return on_sent();
   since_ = Clock::now();
@@ -272,6 +288,7 @@ void Connection::on_sent() {
   exchange_.source = Source::none;
   exchange_.ticket = {};
   exchange_.content = nullptr;
+  exchange_.copy = nullptr;
   if (keeps_alive_) return await_request();
   error_code ignored;
   socket_.shutdown(Socket::shutdown_send, ignored);

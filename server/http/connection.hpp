@@ -46,6 +46,7 @@ class Connection final : public Waiter, public std::enable_shared_from_this<Conn
   void refuse(ContentPtr problem);
   void reply();
   void send();
+  boost::system::error_code write_some();
   void on_sent();
   bool hold(std::size_t bytes);
 

@@ -1,6 +1,7 @@
 // What a render gives, whether it worked or not.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@ struct Content {
   int status = 200;
   std::string headers;  ///< whole lines, Content-Type among them
   std::string body;
+  mutable std::atomic<unsigned> hits = 0;
 };
 
 using ContentPtr = std::shared_ptr<const Content>;

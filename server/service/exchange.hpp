@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/service/hot_store.hpp"
 #include "server/service/render_pool.hpp"
 
 namespace knoll::server {
@@ -60,9 +61,10 @@ struct Exchange {
   RenderPool::Ticket ticket;
 
   int status = 0;
-  std::string headers;    ///< whole lines, less Date, Connection and Content-Length
-  ContentPtr content;     ///< keeps `body` alive
-  std::string_view body;  ///< set for HEAD too
+  std::string headers;                  ///< whole lines, less Date, Connection and Content-Length
+  ContentPtr content;                   ///< keeps `body` alive
+  std::string_view body;                ///< set for HEAD too
+  std::shared_ptr<const HotCopy> copy;  ///< of all of the content's body, if there is one
 };
 
 }  // namespace knoll::server

@@ -16,6 +16,10 @@ using Clock = std::chrono::steady_clock;
 /// A POST is planned on the pool, so its place in the queue can only go by its length.
 constexpr double cost_per_body_byte = 30;
 
+/// Of the cache's budget, one part in this many goes to hot copies and a quarter as much to
+/// shortcuts.
+constexpr std::size_t hot_share = 20;
+
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
@@ -73,8 +77,11 @@ Service::Service(Site& site, Log& log)
       proxies_(site.config.trusted_proxies),
       allows_any_origin_(std::ranges::count(site.config.cors_origins, "*") > 0),
       metrics_(site.router),
-      pool_({site.config.threads, site.config.cache_bytes, site.config.queue_length,
-             site.config.queue_time}) {
+      shortcuts_(site.config.cache_bytes / hot_share / 4),
+      hot_(site.config.cache_bytes / hot_share),
+      pool_({site.config.threads,
+             site.config.cache_bytes - site.config.cache_bytes / hot_share * 5 / 4,
+             site.config.queue_length, site.config.queue_time}) {
   site.is_ready = [this] { return !is_draining; };
   site.metrics = [this] { return scrape(); };
 }
@@ -88,6 +95,10 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
       answer_preflight(exchange);
       return true;
     }
+    const std::string spelling =
+        fmt::format("{} {} {} {} {}", site_.catalogue.generation(), wants_gzip(request),
+                    request.method, base, request.target);
+    if (!peer.is_late && take_shortcut(exchange, spelling)) return true;
     Resolved resolved = site_.resolve(request.method, request.target);
     const Endpoint& endpoint = *resolved.match.endpoint;
     exchange.endpoint = endpoint.index;
@@ -95,13 +106,29 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
     if (peer.is_late && pattern != "/healthz" && pattern != "/metrics") {
       throw Problem(503, "the server is shutting down");
     }
-    if (endpoint.route.method == Method::get) return start_get(exchange, resolved, base, waiter);
-    start_post(exchange, std::move(resolved), std::move(base), waiter);
-    return false;
+    if (endpoint.route.method == Method::post) {
+      start_post(exchange, std::move(resolved), std::move(base), waiter);
+      return false;
+    }
+    if (!start_get(exchange, resolved, base, waiter)) return false;
+    if (exchange.source == Source::hit && exchange.label) {
+      shortcuts_.insert(spelling,
+                        std::make_shared<Shortcut>(Shortcut{endpoint.index, exchange.label}),
+                        sizeof(Label) + exchange.label->key.capacity());
+    }
+    return true;
   } catch (const std::exception&) {
     finish(exchange, current_problem());
     return true;
   }
+}
+
+bool Service::take_shortcut(Exchange& exchange, const std::string& spelling) {
+  const std::shared_ptr<const Shortcut> shortcut = shortcuts_.find(spelling);
+  if (!shortcut) return false;
+  exchange.endpoint = shortcut->endpoint;
+  exchange.label = shortcut->label;
+  return answer_without_render(exchange);
 }
 
 bool Service::start_get(Exchange& exchange, const Resolved& resolved, const std::string& base,
@@ -156,7 +183,9 @@ bool Service::answer_without_render(Exchange& exchange) {
   if (!cached) return false;
   exchange.source = Source::hit;
   metrics_.count_lookup(Source::hit);
+  auto copy = hot_.on_hit(label.key, *cached);
   finish(exchange, std::move(cached));
+  if (exchange.status < 300) exchange.copy = std::move(copy);
   return true;
 }
 
@@ -172,6 +201,7 @@ void Service::answer_preflight(Exchange& exchange) const {
 void Service::begin_reply(Exchange& exchange, int status) const {
   exchange.status = status;
   exchange.body = {};
+  exchange.copy = nullptr;
   std::string& lines = exchange.headers;
   lines.assign("X-Content-Type-Options: nosniff\r\n");
   if (allows_any_origin_) {
@@ -232,8 +262,10 @@ ContentPtr Service::render(const Plan& plan, bool as_gzip) {
 }
 
 std::string Service::scrape() {
+  Lru<Content>::Usage cache = pool_.cache().usage();
+  cache.bytes += hot_.bytes() + shortcuts_.usage().bytes;
   return metrics_.scrape({
-      .cache = pool_.cache().usage(),
+      .cache = cache,
       .cache_budget_bytes = config().cache_bytes,
       .pool = pool_.usage(),
       .render_threads = static_cast<std::size_t>(config().threads),

@@ -36,6 +36,13 @@ class Service {
   std::atomic<std::size_t> buffered_bytes = 0;
 
  private:
+  /// What a GET was found to mean, so that asking again needs no parsing.
+  struct Shortcut {
+    std::size_t endpoint;
+    std::shared_ptr<const Label> label;
+  };
+
+  bool take_shortcut(Exchange& exchange, const std::string& spelling);
   bool start_get(Exchange& exchange, const Resolved& resolved, const std::string& base,
                  const std::shared_ptr<Waiter>& waiter);
   void start_post(Exchange& exchange, Resolved resolved, std::string base,
@@ -51,6 +58,8 @@ class Service {
   const TrustedProxies proxies_;
   const bool allows_any_origin_;
   Metrics metrics_;
+  Lru<Shortcut> shortcuts_;
+  HotStore hot_;
   RenderPool pool_;
 };
 

@@ -47,6 +47,25 @@ TEST(Caching, TheLeastRecentlyUsedGoesFirst) {
   EXPECT_NEAR(server.metric("knoll_cache_bytes"), 3 << 18, 10'000);
 }
 
+TEST(Caching, MuchWantedRepliesStayRightAsTheirCopiesComeAndGo) {
+  const Server server({"--cache-mb", "24"});  // room for hot copies of four of these tiles
+  Client client = server.connect();
+  Client slow(server.port(), 4096);
+  std::string first;
+  for (int x = 0; x < 7; ++x) {
+    const std::string target = "/worlds/hills/tiles/9/" + std::to_string(x) + "/0.f32";
+    const std::string body = client.get(target).body;
+    for (int i = 0; i < 20; ++i) ASSERT_TRUE(client.get(target).body == body);
+    EXPECT_EQ(client.get(target, {"Range: bytes=5000-5009"}).body, body.substr(5000, 10));
+    EXPECT_EQ(client.request("HEAD", target).status, 200);
+    if (x > 0) continue;
+    first = body;
+    for (int i = 0; i < 30; ++i) slow.send_request("GET", target);
+  }
+  EXPECT_GT(server.metric("knoll_cache_bytes"), 11 << 18);
+  for (int i = 0; i < 30; ++i) ASSERT_TRUE(slow.receive().body == first);
+}
+
 TEST(Caching, EqualMeaningsShareAnEntryAndOthersDoNot) {
   const Server server({"--default-world", "hills"});
   const Reply first = server.get(tile);
