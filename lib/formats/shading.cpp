@@ -47,7 +47,7 @@ float sunlight(const Row& row, const Triple& sun, std::size_t i) {
 /// Lights the materials in `color` with a warm sun and a blue sky, then covers what is under water.
 /// Level ground keeps its material's colour, whatever the sun's altitude.
 void paint_relief(const Row& row, const Triple& sun, float sea_level, const Channels& color) {
-  constexpr Triple sky = {0.36F, 0.42F, 0.54F};
+  constexpr Triple sky = {0.3F, 0.35F, 0.44F};
   constexpr Triple shallows = {88, 168, 184};
   constexpr Triple shelf = {46, 116, 166};
   constexpr Triple abyss = {14, 40, 86};

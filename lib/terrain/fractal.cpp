@@ -37,6 +37,21 @@ float measured_mean(const Noise& noise, int dims, const Measure& measure) {
   return static_cast<float>(sum / count);
 }
 
+std::optional<Points> skew(Scratch& scratch, const Points& points, double amount) {
+  if (amount == 0) return std::nullopt;
+  Points skewed(scratch, points.dims(), points.count());
+  const Coordinates from = points.coordinates();
+  const double* third = from[points.dims() - 1];
+  const double third_share = points.dims() == 3 ? 1 : 0;
+  for (int axis = 0; axis < points.dims(); ++axis) {
+    each_point(points.count(),
+               [=, to = skewed.coordinates()[axis], own = from[axis]](std::size_t i) {
+                 to[i] = own[i] + (from[0][i] + from[1][i] + third[i] * third_share) * amount;
+               });
+  }
+  return skewed;
+}
+
 float crest_of(float n) { return greater(1 - std::abs(n), 0); }
 
 }  // namespace
@@ -131,12 +146,13 @@ void Fractal::sample(const Block& block, const Field& out) const {
   // What each octave passes to the next: a weight if ridged, the slope so far if damped.
   const Field carried = kind_ == Kind::fbm ? Field{} : scratch.field_like(octave);
   if (kind_ != Kind::fbm) fill(carried, 1);
+  const std::optional<Points> skewed = skew(scratch, block.points, noise_.skew);
   fill(out, 0);
   for (const Level& level : levels_) {
     Scratch per_octave;
     const Weights fade = block.detail.fade(per_octave, level.size_m, out.count);
     if (!fade.is_zero()) {
-      noise_.sample(level.octave, block.points, octave);
+      noise_.sample(level.octave, skewed ? *skewed : block.points, octave);
     } else if (kind_ == Kind::ridged || mean() != 0) {
       fill(octave, 0);
     } else {

@@ -25,8 +25,8 @@ params::Param material_list() {
 Painter::Painter(const params::Value& list, const Context& context) {
   for (const params::Value& material : list.items) {
     materials_.push_back({material["name"].text, material["color"].color()});
-    coats_.push_back(
-        {MaskList(material["mask"], context), 1 / greater(material["softness"].real(), 1e-6F)});
+    coats_.push_back({MaskList(material["mask"], context, &measures_),
+                      1 / greater(material["softness"].real(), 1e-6F)});
     traits_.include(coats_.back().masks.traits());
     traits_.cost += 0.4;
   }
@@ -45,9 +45,10 @@ Painter::Paint Painter::paint(Scratch& scratch, const Ground& ground) const {
   const params::Color bare = materials_.back().color;
   const Paint paint{filled(static_cast<float>(materials_.size() - 1)),
                     {filled(bare[0]), filled(bare[1]), filled(bare[2])}};
+  SharedMeasures::Slot* slots = measures_.empty_slots(scratch, count);
   const Field weight = scratch.field(count, 0);
   for (std::size_t k = 0; k < coats_.size(); ++k) {
-    if (!coats_[k].masks.weigh(ground, weight)) continue;
+    if (!coats_[k].masks.weigh(ground, weight, slots)) continue;
     const params::Color bytes = materials_[k].color;
     const std::array<float, 3> color = {static_cast<float>(bytes[0]), static_cast<float>(bytes[1]),
                                         static_cast<float>(bytes[2])};

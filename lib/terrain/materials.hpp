@@ -32,6 +32,7 @@ class Painter {
   };
 
   std::vector<Material> materials_;
+  SharedMeasures measures_;
   std::vector<Coat> coats_;
   Traits traits_;
 };

@@ -34,8 +34,9 @@ struct Noise {
   std::optional<float> mean = 0;  ///< measured when first needed if absent
   float bound = 1;                ///< no value is further from 0
   double cost = 1;                ///< in octaves of 2D Perlin noise
-  double waves_per_cell = 0;      ///< above 0 where `frequency` counts waves rather than cells
-  bool is_smooth = true;          ///< the gradient is continuous
+  double skew = 0;  ///< `sample` takes points with this times their sum added to each coordinate
+  double waves_per_cell = 0;  ///< above 0 where `frequency` counts waves rather than cells
+  bool is_smooth = true;      ///< the gradient is continuous
   bool has_grid_shortcut = false;
 };
 

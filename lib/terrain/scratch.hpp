@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
+#include <utility>
 
 namespace knoll::terrain {
 
@@ -27,8 +29,8 @@ struct Field {
 /// thread's newest Scratch may hand them out.
 class Scratch {
  public:
-  Scratch();
-  ~Scratch();
+  Scratch() = default;
+  ~Scratch() { cursor_ = start_; }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
 
@@ -37,13 +39,35 @@ class Scratch {
     return static_cast<T*>(take(padded(count) * sizeof(T)));
   }
 
-  Field field(std::size_t count, int axes);
+  Field field(std::size_t count, int axes) {
+    Field field{count, axes, array(count)};
+    for (int axis = 0; axis < axes; ++axis) field.gradient[axis] = array(count);
+    return field;
+  }
   Field field_like(const Field& other) { return field(other.count, other.axes); }
 
  private:
-  static void* take(std::size_t bytes);
+  static constexpr std::size_t line_bytes = 64;
 
-  std::size_t start_;
+  struct Cursor {
+    std::byte* next;
+    std::size_t room;   ///< bytes left in this page
+    std::size_t pages;  ///< in use
+  };
+
+  static void* take(std::size_t bytes) {
+    // The spare line keeps equal-sized arrays from falling on the same cache sets.
+    bytes = (bytes / line_bytes + 1) * line_bytes;
+    if (bytes > cursor_.room) turn_page();
+    assert(bytes <= cursor_.room);
+    cursor_.room -= bytes;
+    return std::exchange(cursor_.next, cursor_.next + bytes);
+  }
+
+  static void turn_page();
+
+  static constinit inline thread_local Cursor cursor_ = {};
+  Cursor start_ = cursor_;
 };
 
 }  // namespace knoll::terrain

@@ -5,7 +5,7 @@
 namespace knoll::terrain {
 
 SourceType constant_type(), mountain_type(), lake_type();
-SourceType remap_type(), clamp_type(), curve_type(), terrace_type(), quantize_type(),
+SourceType remap_type(), clamp_type(), curve_type(), terrace_type(), quantize_type(), flood_type(),
     erosion_type();
 SourceType height_type(), slope_type(), aspect_type(), curvature_type(), latitude_type();
 
@@ -14,7 +14,7 @@ const std::vector<SourceType>& layer_types() {
     std::vector<SourceType> all = noise_sources("layer");
     all.insert(all.end(),
                {constant_type(), mountain_type(), lake_type(), remap_type(), clamp_type(),
-                curve_type(), terrace_type(), quantize_type(), erosion_type()});
+                curve_type(), terrace_type(), quantize_type(), flood_type(), erosion_type()});
     return all;
   }();
   return types;

@@ -14,6 +14,6 @@ struct BundledWorld {
 /// In order of id.
 std::span<const BundledWorld> bundled_worlds();
 
-inline constexpr std::string_view default_world_id = "hills";
+inline constexpr std::string_view default_world_id = "planet";
 
 }  // namespace knoll::world

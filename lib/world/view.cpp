@@ -20,7 +20,8 @@ struct Area {
 };
 
 /// The centre of the most rugged land in the area. Ruggedness is the relief across a square of
-/// `probe` a side, summed over each place and its neighbours, so that one lone cliff does not win.
+/// `probe` a side with a little for height, summed over each place and its neighbours, so that one
+/// lone cliff does not win.
 Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe) {
   const double step = area.width / places_a_side;
   const auto offset = [&](int place) { return (place - places_a_side / 2.0 + 0.5) * step; };
@@ -36,7 +37,10 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
     const float* north = &heights[2 * (row * x.size() + column)];
     const auto [low, high] =
         std::minmax({north[0], north[1], north[x.size()], north[x.size() + 1]});
-    return std::max<double>(high, terrain.sea_level()) - std::max<double>(low, terrain.sea_level());
+    const auto above_sea = [&](float height) {
+      return std::max(height - terrain.sea_level(), 0.0);
+    };
+    return above_sea(high) - 0.85 * above_sea(low);
   };
   Area best{area.x, area.z, 3 * step};
   double best_score = 0;

@@ -1,121 +1,98 @@
 #include "terrain/filters/gullies.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "terrain/filters/gullies.cpp"
-#include <hwy/foreach_target.h>
+#include <cmath>
 
-#include "terrain/kernels/lattice-inl.hpp"
+#include "terrain/kernels/fields.hpp"
+#include "terrain/kernels/stripes.hpp"
 
-HWY_BEFORE_NAMESPACE();
-namespace knoll::terrain::HWY_NAMESPACE {
+namespace knoll::terrain {
 namespace {
 
-template <int D>
-struct Stripes {
-  /// Each corner's wave passes through a pivot jittered around it. Only the part of the jitter that
-  /// lies across the stripes has any effect, so it is kept as a phase.
-  struct Phases {
-    U at[Cell<D>::corners];  // NOLINT(modernize-avoid-c-arrays)
-  };
-
-  HWY_INLINE Phases prepare(const Cell<D>& cell) const {
-    Phases phases;
-    KNOLL_UNROLL
-    for (int corner = 0; corner < cell.corners; ++corner)
-      phases.at[corner] = cell.corner_hash(corner);
-    return phases;
-  }
-
-  /// Turns, -64 to 64, as an angle that wraps.
-  static HWY_INLINE U angle_of(F turns) {
-    return hn::ShiftLeft<8>(BitCast(words, ConvertTo(signed_words, turns * 0x1p24F)));
-  }
-
-  /// The blend of the corners' waves, as a cosine and a sine. `rate` is in turns a cell.
-  static HWY_INLINE Vector<2> blend(const Phases& phases, const Vector<D>& fraction,
-                                    const Vector<D>& rate) {
-    const U start = angle_of(dot(rate, fraction));
-    const auto wave = [&](int corner) KNOLL_LAMBDA {
-      U angle = start;
-      KNOLL_UNROLL
-      for (int axis = D - 1; axis >= 0; --axis) {
-        if (side(corner, axis) == 1) angle -= angle_of(rate[axis]);
-      }
-      angle += phases.at[corner];
-      return Vector<2>{{rough_cosine(angle), rough_sine(angle)}};
-    };
-    const auto between = [&](const Vector<2>& near, const Vector<2>& far, int axis)
-                             KNOLL_LAMBDA { return near + (far - near) * cubic(fraction[axis]); };
-    const auto face = [&](int first) KNOLL_LAMBDA {
-      return between(between(wave(first), wave(first + 1), 0),
-                     between(wave(first + 2), wave(first + 3), 0), 1);
-    };
-    if constexpr (D == 3) return between(face(0), face(4), 2) * splat(rough_scale);
-    return face(0) * splat(rough_scale);
-  }
-};
-
-template <int D>
-HWY_INLINE Vector<D> load_vector(const Directions& from, std::size_t i) {
-  return Vector<D>::of([&](int axis) KNOLL_LAMBDA { return load(from[axis] + i); });
-}
-
-template <int D>
-HWY_NOINLINE void carve(const GullyOctave octave, const Points& points, const float* fade,
-                        const GullyState state, const Field out) {
-  const Directions up = D == 3 ? points.up() : Directions{};
-  const float* k = octave.k;
-  const auto stripes_per_cell =
-      static_cast<float>(1 / (octave.wavelength_m * octave.lattice.frequency));
-  const float flank_slope = 4 * octave.depth_m / octave.wavelength_m;
-  const auto visit = [&](std::size_t i, const auto& phases, const Spot<D>& spot) KNOLL_LAMBDA {
-    const Vector<D> uphill = load_vector<D>(state.uphill, i);
-    Vector<D> across;
-    if constexpr (D == 2) {
-      across = {{Neg(uphill[1]), uphill[0]}};
-    } else {
-      across = cross(load_vector<3>(up, i), uphill);
-    }
-    across = across * (1 / Sqrt(dot(across, across) + k[0] * k[0]));
-    Vector<2> wave = Stripes<D>::blend(phases, spot.fraction, across * splat(stripes_per_cell));
-    wave = wave * (1 / Sqrt(at_least(dot(wave, wave), k[1] * k[1])));
-    const F on_flank = Abs(wave[1]);
-    const F room = load(state.room + i);
-    const F value = lerp(load(state.last + i), wave[0] * (1 - on_flank * k[2]), room);
-    const F shown = load(fade + i);
-    store(load(out.value + i) + value * shown * octave.depth_m, out.value + i);
-    store(value * k[3], state.last + i);
-    const F clear = at_most(on_flank * k[4], 1);
-    store(lerp(room, room * (2 - room), splat(k[5])) * (clear * (2 - clear)), state.room + i);
-    const Vector<D> flank = across * (within(wave[1] * k[6], 1) * room * -flank_slope);
-    KNOLL_UNROLL
-    for (int axis = 0; axis < D; ++axis) {
-      store(uphill[axis] + flank[axis] * k[7], state.uphill[axis] + i);
-      if (out.axes > 0)
-        store(load(out.gradient[axis] + i) + flank[axis] * shown, out.gradient[axis] + i);
-    }
-  };
-  each_vector<D>(Stripes<D>{}, octave.lattice, points, visit);
-}
-
-void carve_octave(const GullyOctave& octave, const Points& points, const float* fade,
-                  const GullyState& state, const Field& out) {
-  (points.dims() == 2 ? carve<2> : carve<3>)(octave, points, fade, state, out);
-}
+// These were tuned by eye against surveyed relief, and for few closed hollows.
+constexpr float weakest_wave = 0.45F;  // where waves cancel below this, they are not scaled back up
+constexpr float crest_memory = 0.7F;   // how much of an octave the next repeats along its crests
+constexpr float crest_clearing = 3.2F;   // how soon beside a crest there is full room
+constexpr float crease_clearing = 1.5F;  // and beside a crease, where the ground lies smoother
+constexpr float recovery = 0.6F;         // how fast room returns beside older ones
+// A flank turns the slope, and so the next octave's stripes, by 53 degrees.
+constexpr float branching_cos = 0.6F;
+constexpr float branching_sin = 0.8F;
 
 }  // namespace
-}  // namespace knoll::terrain::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace knoll::terrain {
+Gullies::Gullies(Scratch& scratch, const Points& points, const Field& slope, const float* wander_m)
+    : points_(points),
+      wander_m_(wander_m),
+      rise_(slope.value),
+      across_(slope.gradient),
+      room_(scratch.array(slope.count)),
+      last_(scratch.array(slope.count)) {
+  fill({slope.count, 0, room_}, 1);
+  fill({slope.count, 0, last_}, 0);
+  turn(0, room_);  // by a right angle, which on a sphere also drops the part that is not level
+  each_point(slope.count, [rise = rise_, way = across_](std::size_t i) {
+    rise[i] = std::sqrt(way[0][i] * way[0][i] + way[1][i] * way[1][i] + way[2][i] * way[2][i]);
+    const float inverse = 1 / greater(rise[i], 1e-12F);
+    for (int axis = 0; axis < 3; ++axis) way[axis][i] *= inverse;
+  });
+}
 
-HWY_EXPORT(carve_octave);
+/// Turns `across_` about the vertical.
+void Gullies::turn(float cosine, const float* sine) const {
+  const Directions way = across_;
+  if (points_.dims() == 2) {
+    return each_point(points_.count(), [=](std::size_t i) {
+      const float x = way[0][i];
+      const float z = way[1][i];
+      way[0][i] = cosine * x - sine[i] * z;
+      way[1][i] = cosine * z + sine[i] * x;
+    });
+  }
+  each_point(points_.count(), [=, up = points_.up()](std::size_t i) {
+    const float x = way[0][i];
+    const float y = way[1][i];
+    const float z = way[2][i];
+    way[0][i] = cosine * x + sine[i] * (up[1][i] * z - up[2][i] * y);
+    way[1][i] = cosine * y + sine[i] * (up[2][i] * x - up[0][i] * z);
+    way[2][i] = cosine * z + sine[i] * (up[0][i] * y - up[1][i] * x);
+  });
+}
 
-void carve_gullies(const GullyOctave& octave, const Points& points, const float* fade,
-                   const GullyState& state, const Field& out) {
-  HWY_DYNAMIC_DISPATCH(carve_octave)(octave, points, fade, state, out);
+void Gullies::carve(const GullyOctave& octave, const Weights& fade, const Field& out) const {
+  Scratch scratch;
+  float* cosine = scratch.array(out.count);
+  float* sine = scratch.array(out.count);
+  sample_stripes(octave.lattice, points_, across_, wander_m_, cosine, sine);
+  // The wave's two arrays are reused for how this octave turns the slope, and for its own slope.
+  float* turning = cosine;
+  float* flank = sine;
+  const auto flank_slope = static_cast<float>(4 * octave.depth_m * octave.lattice.frequency);
+  fade.apply([&](auto weight) {
+    each_point(out.count, [=, rise = rise_, rooms = room_, last = last_](std::size_t i) {
+      const float inverse = 1 / greater(std::abs(cosine[i]) + std::abs(sine[i]), weakest_wave);
+      const float side = sine[i] * inverse;
+      const float wave = cosine[i] * inverse;
+      const float clearing =
+          (crest_clearing + crease_clearing) / 2 + (crest_clearing - crease_clearing) / 2 * wave;
+      const float room = rooms[i];
+      const float value = last[i] + room * (wave - last[i]);
+      const float shown = ease_out(rise[i] * octave.per_rise) * weight(i);
+      out.value[i] += value * shown * octave.depth_m;
+      // A crease is repeated in full, so that no side gully is deeper than the one it joins.
+      last[i] = lesser(value, value * crest_memory);
+      rooms[i] = (room + room * (1 - room) * recovery) * ease_out(std::abs(side) * clearing);
+      // Turning gradually would smear finer stripes along the crest. It is safe to turn at once,
+      // since they have no room there. The gradient does turn gradually, for a later erosion.
+      turning[i] = side < 0 ? branching_sin : -branching_sin;
+      flank[i] = between(side * 5, -1, 1) * room * shown * flank_slope;
+    });
+  });
+  for (int axis = 0; axis < out.axes; ++axis) {
+    each_point(out.count, [=, gradient = out.gradient[axis], way = across_[axis]](std::size_t i) {
+      gradient[i] -= way[i] * flank[i];
+    });
+  }
+  turn(branching_cos, turning);
 }
 
 }  // namespace knoll::terrain
-#endif

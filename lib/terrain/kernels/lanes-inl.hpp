@@ -46,7 +46,7 @@ HWY_INLINE F at_most(F x, float high) { return Min(x, splat(high)); }
 HWY_INLINE F within(F x, float bound) { return at_most(at_least(x, -bound), bound); }
 
 /// Perlin's fade, with no jump in slope or curvature at 0 and 1, and its derivative.
-HWY_INLINE F quintic(F t) { return t * t * t * (t * (t * 6 - 15) + 10); }
+HWY_INLINE F quintic(F t) { return (t * t * t) * (t * t * 6 + (10 - t * 15)); }
 HWY_INLINE F quintic_slope(F t) {
   const F hump = t * (1 - t);
   return hump * hump * 30;

@@ -12,20 +12,12 @@
 #endif
 
 #include <array>
-#include <bit>
 
 #include "terrain/kernels/lanes-inl.hpp"
-#include "terrain/noise.hpp"
+#include "terrain/kernels/split.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {
-
-/// Added to a cell's key for each step along an axis. Odd, so keys repeat only after 2^32 cells.
-inline constexpr std::array<std::uint32_t, 3> key_strides = {0x9e3779b1, 0x85ebca77, 0xc2b2ae3d};
-
-HWY_INLINE U key_of(U index, const Octave& octave, int axis) {
-  return index * splat_word(key_strides[axis]) + splat_word(octave.keys[axis]);
-}
 
 HWY_INLINE U stepped(U key, int axis, int steps) {
   return key + splat_word(key_strides[axis] * static_cast<std::uint32_t>(steps));
@@ -58,7 +50,7 @@ struct Cell {
 template <int D>
 struct Spot {
   Vector<D> fraction;  ///< within the cell, 0 to 1
-  Vector<D> absolute;  ///< in cells from the origin, to float precision only
+  Vector<D> absolute;  ///< in cells from the origin, for 3D kernels with `needs_absolute`
 
   HWY_INLINE Vector<D> from_corner(int corner) const {
     return Vector<D>::of([&](int axis) KNOLL_LAMBDA {
@@ -73,11 +65,12 @@ struct Sample {
   Vector<D> gradient;  ///< per cell
 };
 
-/// Bends a sample smoothly into -1..1, which it reaches at 1.5. For sums with no useful bound.
+/// Scales a sample and bends it smoothly into -1..1, which it reaches at 1.5. For sums with no
+/// useful bound.
 template <int D>
-HWY_INLINE Sample<D> softly_bounded(const Sample<D>& sample) {
-  const F x = within(sample.value * (1 / 1.5F), 1);
-  return {x * (1.5F - x * x * 0.5F), sample.gradient * (1 - x * x)};
+HWY_INLINE Sample<D> softly_bounded(const Sample<D>& sample, float scale) {
+  const F x = within(sample.value * (scale / 1.5F), 1);
+  return {(x * 0.5F) * (3 - x * x), sample.gradient * ((1 - x * x) * scale)};
 }
 
 /// Blends samples at a cell's corners along x, then y, then z.
@@ -85,8 +78,10 @@ template <int D, class AtCorner>
 HWY_INLINE Sample<D> blend_corners(const AtCorner& at_corner, const Vector<D>& weight,
                                    const Vector<D>& weight_slope) {
   const auto blend = [&](const Sample<D>& near, const Sample<D>& far, int axis) KNOLL_LAMBDA {
-    Sample<D> mixed{lerp(near.value, far.value, weight[axis]),
-                    near.gradient + (far.gradient - near.gradient) * weight[axis]};
+    // In three dimensions, waiting on the last blend costs more than a further multiply.
+    const F value = D == 3 ? near.value * (1 - weight[axis]) + far.value * weight[axis]
+                           : lerp(near.value, far.value, weight[axis]);
+    Sample<D> mixed{value, near.gradient + (far.gradient - near.gradient) * weight[axis]};
     mixed.gradient[axis] += (far.value - near.value) * weight_slope[axis];
     return mixed;
   };
@@ -105,80 +100,52 @@ HWY_INLINE Sample<D> blend_quintic(const AtCorner& at_corner, const Vector<D>& f
       Vector<D>::of([&](int axis) KNOLL_LAMBDA { return quintic_slope(fraction[axis]); }));
 }
 
-inline constexpr hn::ScalableTag<double> doubles;
-using Wide = hn::Vec<decltype(doubles)>;
-
-struct Split {
-  U index;  ///< the cell, modulo 2^32
-  F fraction;
-  F absolute;
-};
-
-/// Splits position * frequency + offset, in double, into a cell and a float fraction. Adding
-/// 1.5 * 2^52 rounds to a whole number and leaves it in the low bits, with no conversion that
-/// could overflow. `position(k)` loads doubles from lane k on.
-template <class Position>
-HWY_INLINE Split split_loaded(const Position& position, const Octave& octave, int axis) {
-  const Wide frequency = Set(doubles, octave.frequency);
-  const Wide offset = Set(doubles, octave.offset[axis]);
-  const Wide rounder = Set(doubles, 0x1.8p52);
-  const hn::Rebind<float, decltype(doubles)> narrow;
-  const Wide low = position(0) * frequency;
-  const Wide low_cell = (low + offset) + rounder;
-  const auto low_rest = DemoteTo(narrow, (low + offset) - (low_cell - rounder));
-#if HWY_TARGET == HWY_SCALAR
-  const auto index = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(GetLane(low_cell)));
-  return {splat_word(index), low_rest + 0.5F, DemoteTo(narrow, low)};
-#else
-  const Wide high = position(lanes / 2) * frequency;
-  const Wide high_cell = (high + offset) + rounder;
-  const auto high_rest = DemoteTo(narrow, (high + offset) - (high_cell - rounder));
-  return {ConcatEven(words, BitCast(words, high_cell), BitCast(words, low_cell)),
-          Combine(floats, high_rest, low_rest) + 0.5F,
-          Combine(floats, DemoteTo(narrow, high), DemoteTo(narrow, low))};
-#endif
-}
-
-HWY_INLINE Split split(const double* position, const Octave& octave, int axis) {
-  return split_loaded(
-      [position](std::size_t k) KNOLL_LAMBDA { return Load(doubles, position + k); }, octave, axis);
-}
-
 /// Calls visit(i, prepared, spot) for each vector of points, starting at point i.
 template <int D, class Kernel, class Visit>
-HWY_INLINE void each_vector(const Kernel& kernel, const Octave& shared_octave, const Points& points,
+HWY_INLINE void each_vector(const Kernel& kernel, const Octave& octave, const Points& points,
                             const Visit& visit) {
-  const Octave octave = shared_octave;  // a copy cannot alias the output
-  const Coordinates position = points.coordinates();
   const std::size_t count = points.count();
-  U index[D];  // NOLINT(modernize-avoid-c-arrays)
-  U last[D];   // NOLINT(modernize-avoid-c-arrays)
-  const auto prepare = [&]() KNOLL_LAMBDA {
+  Scratch scratch;
+  const auto split = [&](int axis) {
+    return axis < D ? split_axis(scratch, points.coordinates()[axis], count, octave, axis)
+                    : SplitAxis{};
+  };
+  const std::array<SplitAxis, 3> axes = {split(0), split(1), split(2)};
+  Directions absolute = {};
+  if constexpr (D == 3 && requires { Kernel::needs_absolute; }) {
+    absolute = scratch.field(count, D).gradient;
+    for (int axis = 0; axis < D; ++axis) {
+      const double* position = points.coordinates()[axis];
+      for (std::size_t i = 0; i < count; ++i)
+        absolute[axis][i] = static_cast<float>(position[i] * octave.frequency);
+    }
+  }
+  const auto cell_at = [&](std::size_t i) KNOLL_LAMBDA {
     Cell<D> cell;
     KNOLL_UNROLL
-    for (int axis = 0; axis < D; ++axis) {
-      cell.key[axis] = key_of(index[axis], octave, axis);
-      last[axis] = index[axis];
-    }
-    return kernel.prepare(cell);
+    for (int axis = 0; axis < D; ++axis) cell.key[axis] = Load(words, axes[axis].key + i);
+    return cell;
   };
-  for (U& start : index) start = splat_word(0);
-  auto prepared = prepare();
+  const auto is_same_cell = [&](std::size_t i, std::size_t j) KNOLL_LAMBDA {
+    U moved = Xor(cell_at(i).key[0], cell_at(j).key[0]);
+    KNOLL_UNROLL
+    for (int axis = 1; axis < D; ++axis)
+      moved = Or(moved, Xor(cell_at(i).key[axis], cell_at(j).key[axis]));
+    return AllTrue(words, moved == splat_word(0));
+  };
   // A patch of a grid is lane_group wide, so this walks down its columns.
   for (std::size_t column = 0; column < lane_group; column += lanes) {
-    for (std::size_t i = column; i < count; i += lane_group) {
-      Spot<D> spot;
-      U moved = splat_word(0);
-      KNOLL_UNROLL
-      for (int axis = 0; axis < D; ++axis) {
-        const Split part = split(position[axis] + i, octave, axis);
-        index[axis] = part.index;
-        spot.fraction[axis] = part.fraction;
-        spot.absolute[axis] = part.absolute;
-        moved = Or(moved, Xor(part.index, last[axis]));
-      }
-      if (!AllTrue(words, moved == splat_word(0))) prepared = prepare();
-      visit(i, prepared, spot);
+    for (std::size_t i = column; i < count;) {
+      const auto prepared = kernel.prepare(cell_at(i));
+      do {
+        const auto of = [&](const float* from)
+                            KNOLL_LAMBDA { return from != nullptr ? load(from + i) : splat(0); };
+        visit(i, prepared,
+              Spot<D>{Vector<D>::of([&](int axis)
+                                        KNOLL_LAMBDA { return load(axes[axis].fraction + i); }),
+                      Vector<D>::of([&](int axis) KNOLL_LAMBDA { return of(absolute[axis]); })});
+        i += lane_group;
+      } while (i < count && is_same_cell(i, i - lane_group));
     }
   }
 }

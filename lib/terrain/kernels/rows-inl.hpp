@@ -22,23 +22,17 @@ HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {
 
 /// Where each column, or each row, lies in the lattice.
-struct GridAxis {
-  std::uint32_t* key;
-  float* fraction;
+struct GridAxis : SplitAxis {
   float* weight;
 };
 
-HWY_INLINE GridAxis split_axis(Scratch& scratch, std::span<const double> positions,
-                               const Octave& octave, int axis) {
+HWY_INLINE GridAxis grid_axis(Scratch& scratch, std::span<const double> positions,
+                              const Octave& octave, int axis) {
   const std::size_t count = positions.size();
-  const GridAxis out{scratch.array<std::uint32_t>(count), scratch.array(count),
+  const GridAxis out{split_axis(scratch, positions.data(), count, octave, axis),
                      scratch.array(count)};
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const Split part = split(positions.data() + i, octave, axis);
-    Store(key_of(part.index, octave, axis), words, out.key + i);
-    store(part.fraction, out.fraction + i);
-    store(quintic(part.fraction), out.weight + i);
-  }
+  for (std::size_t i = 0; i < count; i += lanes)
+    store(quintic(load(out.fraction + i)), out.weight + i);
   return out;
 }
 
@@ -46,8 +40,8 @@ template <class Kernel>
 void sample_rows(const Octave& octave, const Points& grid, float* out) {
   using Line = typename Kernel::Line;
   Scratch scratch;
-  const GridAxis x = split_axis(scratch, grid.columns(), octave, 0);
-  const GridAxis z = split_axis(scratch, grid.rows(), octave, 1);
+  const GridAxis x = grid_axis(scratch, grid.columns(), octave, 0);
+  const GridAxis z = grid_axis(scratch, grid.rows(), octave, 1);
   const std::size_t vectors = grid.columns().size() / lanes;
   Line* north = scratch.array<Line>(vectors);
   Line* south = scratch.array<Line>(vectors);

@@ -40,6 +40,14 @@ std::vector<Param> ramp_keys(const std::string& type) {
           .otherwise("multiply")};
 }
 
+/// The mask's type and that type's own settings, which decide its measure.
+std::string measure_key(const Value& mask) {
+  std::string key = mask.text;
+  for (const Param& own : type_of(mask, mask_types()).keys)
+    key += ' ' + complete_json(mask[own.name]);
+  return key;
+}
+
 Param describe_masks() {
   std::vector<Param> types;
   for (const SourceType& type : mask_types()) {
@@ -59,7 +67,19 @@ Param mask_list() {
   return masks;
 }
 
-MaskList::MaskList(const Value& list, const Context& context) {
+std::size_t SharedMeasures::slot_for(const std::string& key) {
+  const auto slot = static_cast<std::size_t>(std::ranges::find(keys_, key) - keys_.begin());
+  if (slot == keys_.size()) keys_.push_back(key);
+  return slot;
+}
+
+SharedMeasures::Slot* SharedMeasures::empty_slots(Scratch& scratch, std::size_t count) const {
+  Slot* slots = scratch.array<Slot>(keys_.size());
+  for (std::size_t k = 0; k < keys_.size(); ++k) slots[k] = {scratch.field(count, 0), false};
+  return slots;
+}
+
+MaskList::MaskList(const Value& list, const Context& context, SharedMeasures* shared) {
   for (const Value& settings : list.items) {
     const bool is_bearing = settings.text == "aspect";
     const auto limit = [&](const char* key, float unlimited) {
@@ -74,6 +94,7 @@ MaskList::MaskList(const Value& list, const Context& context) {
               settings["invert"].flag(),
               is_bearing,
               static_cast<Combine>(combine - combine_names().begin())};
+    if (shared != nullptr) mask.slot = shared->slot_for(measure_key(settings));
     if (is_bearing) {
       // The measure becomes the angle from the middle of the span.
       const float width = mask.max - mask.min;
@@ -127,7 +148,7 @@ void MaskList::join(Combine combine, const Field& out, const Field& next) {
   each_point(out.count, [=](std::size_t i) { out.value[i] = saturate(out.value[i]); });
 }
 
-bool MaskList::weigh(const Ground& ground, const Field& out) const {
+bool MaskList::weigh(const Ground& ground, const Field& out, SharedMeasures::Slot* slots) const {
   if (empty()) fill(out, 1);
   bool is_nowhere = false;
   for (const Mask& mask : masks_) {
@@ -135,7 +156,13 @@ bool MaskList::weigh(const Ground& ground, const Field& out) const {
     Scratch scratch;
     const bool is_first = &mask == &masks_.front();
     const Field next = is_first ? out : scratch.field_like(out);
-    mask.measure.run(ground, next);
+    if (slots == nullptr) {
+      mask.measure.run(ground, next);
+    } else {
+      SharedMeasures::Slot& slot = slots[mask.slot];
+      if (!std::exchange(slot.is_filled, true)) mask.measure.run(ground, slot.field);
+      copy(slot.field, next);
+    }
     mask.ramp(next);
     if (!is_first) join(mask.combine, out, next);
     // A weight of 0 has no gradient, so that skipping a block of them changes no bit.

@@ -7,15 +7,32 @@
 
 namespace knoll::terrain {
 
+/// Lets several lists that need no gradients take an equal measure once for each block.
+class SharedMeasures {
+ public:
+  struct Slot {
+    Field field;
+    bool is_filled;
+  };
+
+  /// The same number for an equal key.
+  std::size_t slot_for(const std::string& key);
+  Slot* empty_slots(Scratch& scratch, std::size_t count) const;
+
+ private:
+  std::vector<std::string> keys_;
+};
+
 class MaskList {
  public:
-  MaskList(const params::Value& list, const Context& context);
+  MaskList(const params::Value& list, const Context& context, SharedMeasures* shared = nullptr);
 
   bool empty() const { return masks_.empty(); }
   const Traits& traits() const { return traits_; }
 
   /// Writes the weight, and returns false if it is 0 throughout the block.
-  bool weigh(const Ground& ground, const Field& out) const;
+  /// `slots` come from the SharedMeasures that the list was made with.
+  bool weigh(const Ground& ground, const Field& out, SharedMeasures::Slot* slots = nullptr) const;
 
  private:
   enum class Combine : std::uint8_t { multiply, add, subtract, min, max };
@@ -29,6 +46,7 @@ class MaskList {
     bool inverts;
     bool is_bearing;
     Combine combine;
+    std::size_t slot = 0;
     float middle = 0;  ///< of a span of bearings
 
     /// Turns the measure into a weight, in place.

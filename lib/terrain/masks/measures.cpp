@@ -139,10 +139,16 @@ SourceType curvature_type() {
 SourceType latitude_type() {
   return {"latitude",
           "Degrees north, -90 to 90. On a plane, the Web Mercator latitude of z.",
-          {},
-          [](const Value&, const Context& context) {
-            return Node{measure_latitude,
-                        {.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false}};
+          {flag("absolute", "Count from the equator, so that both hemispheres are alike.")},
+          [](const Value& settings, const Context& context) {
+            const auto run = [absolute = settings["absolute"].flag()](const Ground& ground,
+                                                                      const Field& out) {
+              measure_latitude(ground, out);
+              if (absolute)
+                each_point(out.count,
+                           [=](std::size_t i) { out.value[i] = std::abs(out.value[i]); });
+            };
+            return Node{run, {.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false}};
           }};
 }
 

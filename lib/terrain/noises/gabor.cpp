@@ -56,6 +56,8 @@ struct GaborSum {
 
 template <int D>
 struct Gabor {
+  static constexpr bool needs_absolute = true;
+
   Waves waves;
 
   HWY_INLINE Cell<D> prepare(const Cell<D>& cell) const { return cell; }
@@ -63,15 +65,18 @@ struct Gabor {
   HWY_INLINE Sample<D> at(const Cell<D>& cell, const Spot<D>& spot) const {
     // Gives a standard deviation of 0.33, so that the bound bends little.
     constexpr float scale = D == 2 ? 0.39F : 0.57F;
-    const Sample<D> sum = GaborSum<D>(waves, cell, spot).real;
-    return softly_bounded<D>({sum.value * scale, sum.gradient * splat(scale)});
+    return softly_bounded(GaborSum<D>(waves, cell, spot).real, scale);
   }
 };
+
+constexpr float dune_mean = -1.0F / 6;
 
 enum class Profile { sine, saw, square, dune };
 
 template <int D>
 struct Phasor {
+  static constexpr bool needs_absolute = true;
+
   Waves waves;
   Profile profile;
 
@@ -95,7 +100,12 @@ struct Phasor {
     const F y = sum.imaginary.value;
     const Vector<2> shaped = shape(turns_of(y, x));
     const F slope = shaped[1] / ((x * x + y * y + 1e-8F) * two_pi);
-    return {within(shaped[0], 1), (sum.imaginary.gradient * x - sum.real.gradient * y) * slope};
+    const Sample<D> stripes{within(shaped[0], 1),
+                            (sum.imaginary.gradient * x - sum.real.gradient * y) * slope};
+    if (profile != Profile::dune) return stripes;
+    // Where stripes fork, the phase spins around a point. A dune sinks away there instead.
+    const F presence = at_most(Sqrt(x * x + y * y) * 2, 1);
+    return {lerp(splat(dune_mean), stripes.value, presence), stripes.gradient * presence};
   }
 };
 
@@ -148,7 +158,7 @@ Noise phasor_noise(const params::Value& settings, int dims) {
   const std::string& name = settings["profile"].text;
   const auto profile = std::ranges::find(profile_names(), name) - profile_names().begin();
   Noise noise = gabor_noise(settings, dims, static_cast<int>(profile));
-  noise.mean = name == "dune" ? -1.0F / 6 : 0;
+  noise.mean = name == "dune" ? HWY_STATIC_DISPATCH(dune_mean) : 0;
   return noise;
 }
 

@@ -93,8 +93,7 @@ struct Perlin<3> {
       const Vector<3>& gradient = corners.gradient[corner];
       return Sample<3>{dot(gradient, spot.from_corner(corner)), gradient};
     };
-    const Sample<3> sum = blend_quintic<3>(ramp, spot.fraction);
-    return softly_bounded<3>({sum.value * scale, sum.gradient * splat(scale)});
+    return softly_bounded(blend_quintic<3>(ramp, spot.fraction), scale);
   }
 };
 
@@ -112,8 +111,11 @@ namespace knoll::terrain {
 HWY_EXPORT(sample_perlin);
 
 Noise perlin_noise(int dims) {
-  return {.sample = [](auto&... request) { HWY_DYNAMIC_DISPATCH(sample_perlin)
-                                           (request...); },
+  return {.sample =
+              [](auto&... request) {
+                HWY_DYNAMIC_DISPATCH(sample_perlin)
+                (request...);
+              },
           .cost = dims == 2 ? 1.0 : 2.0,
           .has_grid_shortcut = dims == 2};
 }

@@ -11,7 +11,6 @@ namespace {
 
 template <int D>
 struct Simplex {
-  static constexpr double skew = D == 2 ? 0.36602540378443865 : 1.0 / 3;
   static constexpr float unskew = D == 2 ? 0.21132487F : 1.0F / 6;
   /// In 2D, one over the largest sum possible; in 3D, what gives a like spread.
   static constexpr float scale = D == 2 ? rough_scale * 93.4F : 0x1p-31F * 108;
@@ -48,7 +47,10 @@ struct Simplex {
     }
   }
 
-  static HWY_INLINE Sample<D> at(const Cell<D>& cell, const Vector<D>& fraction) {
+  HWY_INLINE Cell<D> prepare(const Cell<D>& cell) const { return cell; }
+
+  HWY_INLINE Sample<D> at(const Cell<D>& cell, const Spot<D>& spot) const {
+    const Vector<D>& fraction = spot.fraction;
     F total = fraction[0] + fraction[1];
     if constexpr (D == 3) total += fraction[2];
     const F shift = total * unskew;
@@ -74,38 +76,13 @@ struct Simplex {
       const Sample<D> part = bump(keys, offset);
       sum = step == 0 ? part : Sample<D>{sum.value + part.value, sum.gradient + part.gradient};
     }
-    sum = {sum.value * scale, sum.gradient * splat(scale)};
-    return D == 2 ? sum : softly_bounded(sum);
+    if constexpr (D == 3) return softly_bounded(sum, scale);
+    return {sum.value * scale, sum.gradient * splat(scale)};
   }
 };
 
-/// The lattice is skewed, and a cell's corners depend on the point, so nothing is prepared.
-template <int D, bool WithGradient>
-HWY_NOINLINE void store_simplex(const Octave octave, const Points& points, const Field out) {
-  const Coordinates position = points.coordinates();
-  for (std::size_t i = 0; i < out.count; i += lanes) {
-    Cell<D> cell;
-    Vector<D> fraction;
-    KNOLL_UNROLL
-    for (int axis = 0; axis < D; ++axis) {
-      const auto skewed = [&](std::size_t lane) KNOLL_LAMBDA {
-        const auto along = [&](int other)
-                               KNOLL_LAMBDA { return Load(doubles, position[other] + i + lane); };
-        const Wide total = D == 2 ? along(0) + along(1) : along(0) + along(1) + along(D - 1);
-        return along(axis) + total * Set(doubles, Simplex<D>::skew);
-      };
-      const Split part = split_loaded(skewed, octave, axis);
-      cell.key[axis] = key_of(part.index, octave, axis);
-      fraction[axis] = part.fraction;
-    }
-    store_sample<WithGradient>(Simplex<D>::at(cell, fraction), out, i);
-  }
-}
-
-void sample_simplex(const Octave& octave, const Points& points, const Field& out) {
-  const auto plain = points.dims() == 2 ? store_simplex<2, false> : store_simplex<3, false>;
-  const auto sloped = points.dims() == 2 ? store_simplex<2, true> : store_simplex<3, true>;
-  (out.axes == 0 ? plain : sloped)(octave, points, out);
+void sample_skewed(const Octave& octave, const Points& skewed, const Field& out) {
+  sample_kernel<Simplex>(octave, skewed, out);
 }
 
 }  // namespace
@@ -115,19 +92,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace knoll::terrain {
 
-HWY_EXPORT(sample_simplex);
+HWY_EXPORT(sample_skewed);
 
 NoiseType simplex_type() {
-  return {
-      "simplex",
-      "Like `perlin` on a triangular lattice: rounder, with more contrast.",
-      {},
-      [](const params::Value&, int dims) {
-        return Noise{
-            .sample = [](auto&... request) { HWY_DYNAMIC_DISPATCH(sample_simplex)
-                                             (request...); },
-            .cost = dims == 2 ? 1.2 : 2.2};
-      }};
+  return {"simplex",
+          "Like `perlin` on a triangular lattice: rounder, with more contrast.",
+          {},
+          [](const params::Value&, int dims) {
+            return Noise{.sample =
+                             [](auto&... request) {
+                               HWY_DYNAMIC_DISPATCH(sample_skewed)
+                               (request...);
+                             },
+                         .cost = dims == 2 ? 1.1 : 1.8,
+                         .skew = dims == 2 ? 0.36602540378443865 : 1.0 / 3};
+          }};
 }
 
 }  // namespace knoll::terrain

@@ -11,6 +11,8 @@ namespace {
 
 template <int D>
 struct Wave {
+  static constexpr bool needs_absolute = true;
+
   float per_cell;
   float spread;
 
