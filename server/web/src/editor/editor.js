@@ -33,9 +33,8 @@ function showFaults(faults) {
   }
   const [first] = faults;
   byId('faults').hidden = !first;
-  byId('faults').textContent = first
-    ? `${first.pointer && `${first.pointer}: `}${first.detail}. The map shows the last good terrain.`
-    : '';
+  const cause = [first?.pointer, first?.detail].filter(Boolean).join(': ').replace(/\.$/, '');
+  byId('faults').textContent = first ? `${cause}. The map shows the last good terrain.` : '';
 }
 
 /**
