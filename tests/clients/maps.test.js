@@ -29,9 +29,9 @@ describe('map libraries', () => {
     const footprint = pixelAt(zoom);
     return [
       [0, 0],
-      [-37, 11],
-      [20, -45],
-      [51, 60],
+      [-7, 3],
+      [5, -9],
+      [8, 6],
     ].map((steps) => {
       const [x, z] = [view.x, view.z].map(
         (metres, i) => (Math.floor(metres / footprint) + steps[i] + 0.5) * footprint,
@@ -49,7 +49,7 @@ describe('map libraries', () => {
       // With a last zoom, the tiles' footprint does not depend on the camera's distance.
       const html = page('maplibre')
         .replace('flat_sea=true`', `encoding=${encoding}\`, maxzoom: 10`)
-        .replace('zoom: view.zoom', 'zoom: 11');
+        .replace('zoom: view.zoom', 'zoom: 13');
       return withSnippet(html, 'map', async (opened) => {
         await opened.evaluate(() => snippet.map.once('idle').then(() => {}));
         for (const { lonLat, ...place } of pixelsNearView(10)) {

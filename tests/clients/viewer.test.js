@@ -118,7 +118,7 @@ describe('the viewer', () => {
   test('an edit changes the ground, a link reopens it, and undo takes it back', () =>
     visit(flatView, async (page) => {
       const before = await drawnHeight(page);
-      await page.getByText('Constant').click();
+      await page.getByText('Constant', { exact: true }).click();
       await type(page, '/layers/0/value', '800');
       assertNear(await drawnHeight(page), before + 500, 5);
 
@@ -267,12 +267,9 @@ describe('the viewer', () => {
       async (page) => {
         await tab(page, 'Signals');
         await page.getByRole('radio', { name: 'Smooth' }).check();
-        const frequency = row(page, 'signal-frequency').getByRole('textbox');
         await page.waitForFunction(
-          (box) => box.isConnected === false || box.value === '0.15',
-          await frequency.elementHandle(),
+          () => document.querySelector('[data-pointer=signal-frequency] .number')?.value === '0.15',
         );
-        assert.equal(await frequency.inputValue(), '0.15');
         const value = await page.locator('#signal-value').textContent();
         await page.waitForFunction(
           (old) => document.getElementById('signal-value').textContent !== old,

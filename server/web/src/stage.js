@@ -10,6 +10,15 @@ import { suggestedCamera, TerrainMap } from './map/terrain_map.js';
 
 const mapModes = ['Relief', 'Hillshade', 'Heightmap', 'Materials'];
 
+/**
+ * The close-up that suits a world, if any: its voxels, or bricks if it is only metres across.
+ * @param {import('./api.js').World} world
+ */
+function closeUpOf({ links, view }) {
+  if (links.voxels) return 'Blocks';
+  return view.zoom >= 20 ? 'Bricks' : undefined;
+}
+
 function hasWebGl() {
   const context = document.createElement('canvas').getContext('webgl2');
   context?.getExtension('WEBGL_lose_context')?.loseContext();
@@ -95,8 +104,9 @@ export class Stage {
     const { world } = this.session;
     const { camera, show, exaggeration } = this.#arrival;
     this.#arrival = {};
-    const isNewlyBlocks = world.links.voxels && !this.#modes.includes('Blocks');
-    this.#show = show ?? (isNewlyBlocks ? 'blocks' : this.#show);
+    const closeUp = closeUpOf(world);
+    const startsClose = closeUp && !this.#modes.includes(closeUp);
+    this.#show = show ?? (startsClose ? closeUp.toLowerCase() : this.#show);
     this.#exaggeration = Math.min(exaggeration ?? this.#exaggeration, 5);
     this.#modes = '';
     // Someone who is looking at the whole globe wants to see the next one whole too.
@@ -116,7 +126,8 @@ export class Stage {
 
   #showControls() {
     const { world } = this.session;
-    const modes = world.links.voxels ? [...mapModes, 'Blocks'] : mapModes;
+    const closeUp = closeUpOf(world);
+    const modes = closeUp ? [...mapModes, closeUp] : mapModes;
     if (!modes.some((mode) => mode.toLowerCase() === this.#show)) this.#show = 'relief';
     if (modes.join() !== this.#modes) {
       this.#modes = modes.join();
@@ -126,7 +137,7 @@ export class Stage {
       };
       byId('modes').replaceChildren(...segments('show', modes, this.#show, choose));
     }
-    const showsBlocks = this.#show === 'blocks' && this.terrain !== undefined;
+    const showsBlocks = this.#show === closeUp?.toLowerCase() && this.terrain !== undefined;
     byId('modes').hidden = !this.terrain;
     byId('blocks').hidden = !showsBlocks;
     byId('map').inert = showsBlocks;
@@ -147,10 +158,10 @@ export class Stage {
     const range = show === 'heightmap' ? await fittedRange(world, area) : world.range;
     const look = { show, range, exaggeration: this.#exaggeration };
     showLegend(world, look);
-    if (show !== 'blocks') return this.terrain.show(world, look);
+    if (show !== 'blocks' && show !== 'bricks') return this.terrain.show(world, look);
     this.#blocks ??= import('./blocks/block_view.js').then(
       ({ BlockView }) => new BlockView(byId('blocks')),
     );
-    await (await this.#blocks).show(world, area);
+    await (await this.#blocks).show(world, area, show);
   }
 }

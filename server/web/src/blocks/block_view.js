@@ -1,9 +1,16 @@
-// The 3D block preview, with a cut-away for caves. It is loaded only for worlds with voxels.
+// The 3D preview of bricks, and of blocks with a cut-away for caves. It is loaded on first use.
 import { Mesh, MeshBasicMaterial, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { el } from '../dom.js';
-import { exposedFaces } from './faces.js';
+import { fetchBricks } from './bricks.js';
 import { fetchVolume } from './volume.js';
+
+/**
+ * @typedef {object} Model
+ * @property {number[]} origin its lowest x, y and z in the world
+ * @property {number[]} size
+ * @property {(limit: number[]) => import('three').BufferGeometry} geometry from the origin
+ */
 
 export class BlockView {
   #renderer = new WebGLRenderer({ antialias: true, alpha: true });
@@ -14,19 +21,20 @@ export class BlockView {
   #southCut = this.#slider();
   #topCut = this.#slider();
   #caption = el('span', { id: 'blocks-place' });
-  /** @type {import('./volume.js').Volume | undefined} */
-  #volume;
+  /** @type {Model | undefined} */
+  #model;
   #frame = 0;
   #isMeshStale = false;
 
   /** @param {HTMLElement} container */
   constructor(container) {
     const canvas = Object.assign(this.#renderer.domElement, { tabIndex: 0, ariaLabel: 'Blocks' });
-    const cuts = [
+    this.cuts = [
       el('label', {}, 'Cut from the south', this.#southCut),
       el('label', {}, 'Cut from above', this.#topCut),
     ];
-    container.append(canvas, el('div', { className: 'floating bar' }, this.#caption, ...cuts));
+    const bar = el('div', { className: 'floating bar' }, this.#caption, ...this.cuts);
+    container.append(canvas, bar);
     this.#orbit.listenToKeyEvents(canvas);
     this.#orbit.addEventListener('change', () => this.#redraw());
     new ResizeObserver(() => {
@@ -43,19 +51,22 @@ export class BlockView {
   /**
    * @param {import('../api.js').World} world
    * @param {{x: number, z: number}} centre
+   * @param {string} kind blocks or bricks
    */
-  async show(world, centre) {
-    const volume = await fetchVolume(world, centre);
-    const [width, , depth] = volume.size;
-    if (!this.#volume || Math.abs(volume.top - this.#volume.top) > width / 4) {
-      const distance = 1.45 * Math.hypot(width, volume.top, depth);
-      this.#orbit.target.set(width / 2, volume.top / 2.3, depth / 2);
-      this.#camera.position.set(0.55, 0.55, 0.9).multiplyScalar(distance).add(this.#orbit.target);
+  async show(world, centre, kind) {
+    const model = await (kind === 'blocks' ? fetchVolume : fetchBricks)(world, centre);
+    const [width, height, depth] = model.size;
+    const before = this.#model?.size;
+    if (before?.[0] !== width || Math.abs(height - before[1]) > width / 4) {
+      const distance = 1.6 * Math.hypot(width, height, depth);
+      this.#orbit.target.set(width / 2, height * 0.36, depth / 2);
+      this.#camera.position.set(0.55, 0.6, 0.9).multiplyScalar(distance).add(this.#orbit.target);
       this.#orbit.update();
     }
-    const [x, , z] = volume.origin;
+    const [x, , z] = model.origin;
     this.#caption.textContent = `x ${x} to ${x + width}, z ${z} to ${z + depth}`;
-    this.#volume = volume;
+    for (const cut of this.cuts) cut.hidden = kind !== 'blocks';
+    this.#model = model;
     this.#redraw(true);
   }
 
@@ -69,12 +80,12 @@ export class BlockView {
     this.#isMeshStale ||= remesh;
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
-      if (this.#isMeshStale && this.#volume) {
-        const { size, top } = this.#volume;
-        const height = Math.ceil(top * (1 - this.#topCut.valueAsNumber));
+      if (this.#isMeshStale && this.#model) {
+        const { size, geometry } = this.#model;
+        const height = Math.ceil(size[1] * (1 - this.#topCut.valueAsNumber));
         const depth = Math.ceil(size[2] * (1 - this.#southCut.valueAsNumber));
         this.#mesh.geometry.dispose();
-        this.#mesh.geometry = exposedFaces(this.#volume, [size[0], height, depth]);
+        this.#mesh.geometry = geometry([size[0], height, depth]);
         this.#isMeshStale = false;
       }
       this.#renderer.render(this.#scene, this.#camera);

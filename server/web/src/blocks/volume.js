@@ -1,5 +1,6 @@
 // A square of voxel columns, as one array of blocks.
 import { requestJson, worldUrl } from '../api.js';
+import { exposedFaces } from './faces.js';
 
 /** About how many blocks the preview spans. */
 const across = 96;
@@ -7,16 +8,14 @@ const across = 96;
 /**
  * @typedef {object} Volume
  * @property {number[]} size x, y and z
- * @property {number[]} origin
  * @property {Uint8Array} blocks y fastest, then x, then z; 0 is air
  * @property {string[]} colors
- * @property {number} top the height above the highest block
  */
 
 /**
  * @param {import('../api.js').World} world
  * @param {{x: number, z: number}} centre
- * @returns {Promise<Volume>}
+ * @returns {Promise<import('./block_view.js').Model>}
  */
 export async function fetchVolume(world, centre) {
   /** @type {(cx: number, cz: number) => Promise<any>} */
@@ -49,5 +48,6 @@ export async function fetchVolume(world, centre) {
     1,
   );
   const colors = model.blocks.map((/** @type {{color: string}} */ { color }) => color);
-  return { size, origin: columns[0].origin, blocks, colors, top };
+  const geometry = (/** @type {number[]} */ limit) => exposedFaces({ size, blocks, colors }, limit);
+  return { origin: columns[0].origin, size: [size[0], top, size[2]], geometry };
 }

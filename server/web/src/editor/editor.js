@@ -31,10 +31,9 @@ function showFaults(faults) {
       for (const input of row.querySelectorAll('input, select')) input.ariaInvalid = 'true';
     }
   }
-  const [first] = faults;
-  byId('faults').hidden = !first;
-  const cause = [first?.pointer, first?.detail].filter(Boolean).join(': ').replace(/\.$/, '');
-  byId('faults').textContent = first ? `${cause}. The map shows the last good terrain.` : '';
+  byId('faults').hidden = faults.length === 0;
+  const places = faults.map(({ pointer, detail }) => (pointer ? `Fix ${pointer}` : detail));
+  byId('faults').textContent = `${places.join('. ')}. The map shows the last good terrain.`;
 }
 
 /**

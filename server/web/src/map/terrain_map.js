@@ -27,15 +27,15 @@ const sky = {
 };
 
 /**
- * MapLibre's zooms count 512-pixel tiles, so this is one zoom closer than the view's own. The tilt
- * brings the rest into sight.
  * @param {World} world
  * @returns {Camera}
  */
 export function suggestedCamera({ view: { lon, lat, zoom } }) {
-  return zoom < 5
-    ? { lon, lat, zoom, bearing: 0, pitch: 0 }
-    : { lon, lat, zoom, bearing: 20, pitch: 73 };
+  // MapLibre's zooms count 512-pixel tiles, and knoll's 256.
+  if (zoom < 5) return { lon, lat, zoom: zoom - 1, bearing: 0, pitch: 0 };
+  if (zoom > 16) return { lon, lat, zoom: zoom - 1, bearing: 20, pitch: 50 };
+  // A landscape is seen from closer and lower, with its horizon.
+  return { lon, lat, zoom, bearing: 20, pitch: 73 };
 }
 
 /**
