@@ -83,22 +83,21 @@ Param worms_key() {
                          const char* help) {
     return integer(name, min, max, help).otherwise(fallback).in("blocks");
   };
-  return object(
-      "worms",
-      {seed("seed", "Mixed with the world's seed.").otherwise("0"),
-       length("spacing", 8, 4096, "48", "One worm starts in each square of this side."),
-       length("length", 2, 512, "128",
-              "The most that it travels, and so the most that it reaches."),
-       numbers("radius", 2, 1.5, 12, "Each worm's is random between the two.")
-           .one_for_all()
-           .otherwise("1.8,3.2")
-           .in("blocks"),
-       depths("4,56", "Where it starts, below the ground's height."),
-       length("scale", 2, 4096, "24", "The size of the noise that steers it."),
-       number("turning", 0, 1, "How hard the noise steers it.").otherwise("0.3"),
-       number("climbing", 0, 1, "0 keeps it level, and 1 lets it rise as freely as it turns.")
-           .otherwise("0.5")},
-      "Perlin worms, which bore tunnels, if given.");
+  return object("worms",
+                {seed("seed", "Mixed with the world's seed.").otherwise("0"),
+                 length("spacing", 8, 4096, "48", "One worm starts in each square of this side."),
+                 length("length", 2, 512, "128",
+                        "The most that it travels, and so the most that it reaches."),
+                 numbers("radius", 2, 1.5, 12, "Each worm's is random between the two.")
+                     .one_for_all()
+                     .otherwise("1.8,3.2")
+                     .in("blocks"),
+                 depths("4,56", "Where it starts, below the ground's height."),
+                 length("scale", 2, 4096, "24", "The size of the noise that steers it."),
+                 number("turning", 0, 1, "How hard the noise steers it.").otherwise("0.3"),
+                 number("climbing", 0, 1, "0 keeps it level, and 1 lets it dive straight down.")
+                     .otherwise("0.5")},
+                "Perlin worms, which bore tunnels, if given.");
 }
 
 void check_section(const Value& section, const Fail& fail) {

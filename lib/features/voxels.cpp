@@ -178,7 +178,7 @@ void Voxels::lay_strata(BlockGrid& grid, const Ground& ground) const {
   }
 }
 
-/// Space is cut into cubes, each of which may hold one whole deposit.
+/// Space is cut into cubes, each of which may hold the centre of one deposit.
 void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) const {
   const Box& box = grid.box;
   const Block block = named(ore["block"]);
@@ -193,8 +193,8 @@ void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) co
   std::array<std::int64_t, 3> first_cube{};
   std::array<std::int64_t, 3> end_cube{};
   for (int axis = 0; axis < 3; ++axis) {
-    first_cube[axis] = floored(static_cast<double>(box.origin[axis]) / side);
-    end_cube[axis] = floored(static_cast<double>(box.end(axis) - 1) / side) + 1;
+    first_cube[axis] = floored((static_cast<double>(box.origin[axis]) - radius) / side);
+    end_cube[axis] = floored((static_cast<double>(box.end(axis)) + radius) / side) + 1;
   }
   for_each_between(first_cube, end_cube, [&](auto... cube) {
     Dice dice(seed, cube...);
@@ -203,9 +203,9 @@ void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) co
     std::array<std::int64_t, 3> low{};
     std::array<std::int64_t, 3> high{};
     for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::max(floored(centre[axis]), box.origin[axis]);
-      high[axis] = std::min(floored(centre[axis] + side), box.end(axis));
-      centre[axis] += dice.between(radius, side - radius) - 0.5;
+      centre[axis] += dice.between(0, side);
+      low[axis] = std::max(floored(centre[axis] - radius), box.origin[axis]);
+      high[axis] = std::min(floored(centre[axis] + radius) + 1, box.end(axis));
     }
     for_each_between(low, high, [&](std::int64_t x, std::int64_t y, std::int64_t z) {
       const Point to{x - centre[0], y - centre[1], z - centre[2]};

@@ -9,6 +9,10 @@
 namespace knoll::features {
 namespace {
 
+/// For a noise of 1; it is usually within a third of that.
+constexpr double sharpest_turn_degrees = 60;
+constexpr double steepest_degrees = 150;
+
 /// Points lie on a grid of 1/256 block, so that their text is short and exact.
 double snapped(double position) { return std::floor(position * 256 + 0.5) / 256; }
 
@@ -56,30 +60,25 @@ Worms::Worms(const params::Value& settings, std::uint64_t seed)
 /// Grows a worm from its first point. False as soon as it is certain to miss the box.
 bool Worms::crawl(Worm& worm, const Box& box, const Habitat& habitat) const {
   Dice dice(worm.id, 1);
-  const double slice = dice.between(0, 256);
-  const math::SinCos bearing = math::sincos_degrees(dice.between(0, 360));
-  Point heading{bearing.cos, 0, bearing.sin};
+  const double shift = dice.between(0, 256);
+  double bearing_degrees = dice.between(0, 360);
   Point at = worm.points.front();
   bool has_touched = false;
   for (int steps_left = length_ - 1; steps_left > 0; --steps_left) {
     const double gap = distance(at, box) - worm.radius;
     has_touched = has_touched || gap <= 0;
     if (!has_touched && gap > steps_left + 1) return false;
-    // Noise bends the heading and is not itself the step, so a worm cannot stall where it is zero.
-    const auto bend = [&](double u, double v, double shift) {
-      return turning_ * terrain::improved_noise(u / scale_, v / scale_, slice + shift);
+    // Noise steers and is not itself the step, so a worm cannot stall where the noise is zero.
+    const auto noise = [&](double slice) {
+      return terrain::improved_noise(at[0] / scale_, at[1] / scale_ + slice, at[2] / scale_);
     };
-    const Point bent{heading[0] + bend(at[1], at[2], 0),
-                     heading[1] * (0.7 + 0.3 * climbing_) + climbing_ * bend(at[0], at[2], 85.3),
-                     heading[2] + bend(at[0], at[1], 170.7)};
-    const double speed = std::sqrt(bent[0] * bent[0] + bent[1] * bent[1] + bent[2] * bent[2]);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (speed > 1e-6) heading[axis] = bent[axis] / speed;
-      at[axis] = snapped(at[axis] + heading[axis]);
-    }
-    const double y = kept_inside(at[1], worm.radius, habitat);
-    if (y != at[1]) heading[1] = -heading[1];
-    at[1] = y;
+    bearing_degrees += turning_ * sharpest_turn_degrees * noise(shift);
+    const math::SinCos bearing = math::sincos_degrees(bearing_degrees);
+    math::SinCos pitch = math::sincos_degrees(climbing_ * steepest_degrees * noise(shift + 99.5));
+    if (const double y = at[1] + pitch.sin; kept_inside(y, worm.radius, habitat) != y)
+      pitch = {0, 1};
+    at = {snapped(at[0] + pitch.cos * bearing.cos), snapped(at[1] + pitch.sin),
+          snapped(at[2] + pitch.cos * bearing.sin)};
     worm.points.push_back(at);
   }
   return true;
