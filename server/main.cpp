@@ -1,5 +1,5 @@
 // The command line: turns each command's description into flags, then runs the one chosen.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -47,7 +47,8 @@ params::Value read_flags(const Subcommand& chosen) {
     if (given.empty()) continue;
     // A repeated list adds up; for any other flag the last one wins.
     const bool is_list = param.kind == params::Kind::list;
-    settings.emplace_back(param.name, is_list ? CLI::detail::join(given, ",") : given.back());
+    settings.emplace_back(param.name,
+                          is_list ? fmt::format("{}", fmt::join(given, ",")) : given.back());
   }
   return params::read_settings(settings, params::object("flags", chosen.command.flags, ""));
 }

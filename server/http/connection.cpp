@@ -233,7 +233,7 @@ void Connection::reply() {
     service_.finish(exchange_, out_of_buffers());
     hold(0);
   }
-  keeps_alive_ = keeps_alive_ && !service_.is_draining;
+  if (service_.is_draining && input_begin_ == input_end_) keeps_alive_ = false;
   const int status = exchange_.status;
   head_.assign("HTTP/1.1 ").append(fmt::format_int(status).c_str()).append(" ");
   head_.append(reason_phrase(status)).append("\r\n").append(date_line()).append(exchange_.headers);

@@ -8,6 +8,7 @@
 #include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
+#include "server/routes/points.hpp"
 
 namespace knoll::server {
 namespace {
@@ -56,26 +57,25 @@ Plan plan_point(const Request& request) {
   });
 }
 
+std::vector<params::Param> body_keys() {
+  return {point_list("points", 2, 2, reach_m, "Pairs of x and z."),
+          point_list("lonlat", 2, 2, 720, "Pairs of longitude and latitude.")};
+}
+
 Plan plan_points(const Request& request) {
-  const bool is_lonlat = request.body["lonlat"].given;
-  if (request.body["points"].given == is_lonlat) {
-    throw InputError("", R"(the body needs either "points" or "lonlat")");
-  }
-  const Value& list = request.body[is_lonlat ? "lonlat" : "points"];
-  check_point_count(request, list, list.items.size());
-  std::vector<double> east;
-  std::vector<double> south;
-  for (const Value& point : list.items) {
-    if (is_lonlat && std::abs(point.numbers[1]) > 90) {
-      throw InputError(point.pointer + "/1", "a latitude is from -90 to 90; longitude comes first");
-    }
-    east.push_back(point.numbers[0]);
-    south.push_back(point.numbers[1]);
+  PointList list = read_points(request, body_keys());
+  const bool is_lonlat = list.key == "lonlat";
+  const std::size_t count = list.axes[0].size();
+  for (std::size_t i = 0; is_lonlat && i < count; ++i) {
+    if (std::abs(list.axes[1][i]) <= 90) continue;
+    throw InputError(fmt::format("/lonlat/{}/1", i),
+                     "a latitude is from -90 to 90; longitude comes first");
   }
   const double footprint = request.query["footprint"].number();
-  const double cost = request.world->terrain().cost() * static_cast<double>(east.size());
-  return json_plan(cost, [=, world = request.world] {
-    const auto heights = world->terrain().heights(places_of(east, south, is_lonlat, footprint));
+  const double cost = request.world->terrain().cost() * static_cast<double>(count);
+  return json_plan(cost, [=, axes = std::move(list.axes), world = request.world] {
+    const auto heights =
+        world->terrain().heights(places_of(axes[0], axes[1], is_lonlat, footprint));
     return fmt::format(R"({{"heights":{},"footprint":{},"seed":{}}})", json_array(heights),
                        footprint, params::json_string(world->seed()));
   });
@@ -101,8 +101,7 @@ void add_height_routes(Routes& routes) {
       .in_world = true,
       .summary = "The heights at many points, in the order given.",
       .query = {footprint_param()},
-      .body = {point_list("points", 2, reach_m, "Pairs of x and z."),
-               point_list("lonlat", 2, 720, "Pairs of longitude and latitude.")},
+      .body = body_keys(),
       .content_types = {json_type},
       .plan = plan_points,
   });

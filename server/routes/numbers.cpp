@@ -12,6 +12,7 @@
 #include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
+#include "server/routes/points.hpp"
 #include "terrain/engine_noise.hpp"
 
 namespace knoll::server {
@@ -42,18 +43,19 @@ Plan plan_noise(const Request& request) {
   });
 }
 
+std::vector<Param> body_keys() {
+  return {
+      point_list("points", 1, 3, noise_reach, "Each is x, y, z; a missing one is 0.").required()};
+}
+
 Plan plan_noises(const Request& request) {
-  const Value& list = request.body["points"];
-  check_point_count(request, list, list.items.size());
-  std::vector<Point> points(list.items.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    std::ranges::transform(list.items[i].items, points[i].begin(), &Value::number);
-  }
-  const double cost = (cost_of_an_octave + cost_of_writing) * points.size();
-  return json_plan(cost, [points, engine = request.path["engine"].text] {
-    std::vector<double> values(points.size());
-    std::ranges::transform(points, values.begin(),
-                           [&](const Point& point) { return engine_noise(engine, point); });
+  PointList list = read_points(request, body_keys());
+  const double cost = (cost_of_an_octave + cost_of_writing) * list.axes[0].size();
+  return json_plan(cost, [axes = std::move(list.axes), engine = request.path["engine"].text] {
+    std::vector<double> values(axes[0].size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = engine_noise(engine, {axes[0][i], axes[1][i], axes[2][i]});
+    }
     return R"({"values":)" + json_array(values) + '}';
   });
 }
@@ -93,7 +95,7 @@ Plan plan_signal(const Request& request, const std::string& format) {
   const features::Signal signal = signal_of(query);
   const std::int64_t usual_count = format == "svg" ? 1000 : 1;
   const std::size_t count = query["count"].present ? query["count"].integer() : usual_count;
-  check_point_count(request, query["count"], count);
+  check_point_count(request, "count", count);
   const double first = query["value"].number();
   const double step = query["step"].number();
   const double cost = (cost_of_an_octave * (signal.octaves + 1) + cost_of_writing) * count;
@@ -124,7 +126,7 @@ Plan plan_signal(const Request& request, const std::string& format) {
 Plan plan_random(const Request& request) {
   const Value& query = request.query;
   const auto count = static_cast<std::size_t>(query["count"].integer());
-  check_point_count(request, query["count"], count);
+  check_point_count(request, "count", count);
   const bool is_whole = query["integer"].flag();
   const double min = is_whole ? std::ceil(query["min"].number()) : query["min"].number();
   const double max = is_whole ? std::floor(query["max"].number()) : query["max"].number();
@@ -165,14 +167,12 @@ void add_noise_routes(Routes& routes) {
       .content_types = {json_type},
       .plan = plan_noise,
   });
-  const Param point = list("", number("", -noise_reach, noise_reach, ""), 1, 3, "");
   routes.push_back({
       .method = Method::post,
       .pattern = "/noise/{engine}",
       .summary = "An engine's own Perlin noise at many points.",
       .path = {engine},
-      .body = {list("points", point, 0, most_points, "Each is x, y, z; a missing one is 0.")
-                   .required()},
+      .body = body_keys(),
       .content_types = {json_type},
       .plan = plan_noises,
   });

@@ -85,8 +85,9 @@ void add_operation(Json& paths, const Endpoint& endpoint, std::string_view prefi
   if (route.method == Method::post) {
     operation["requestBody"]["required"] = true;
     operation["requestBody"]["content"]["application/json"]["schema"] =
-        route.body.empty() ? Json{{"$ref", "#/components/schemas/world"}}
-                           : Json::parse(params::schema_fragment(endpoint.body));
+        route.body.empty()
+            ? Json{{"$ref", "#/components/schemas/world"}}
+            : Json::parse(params::schema_fragment(params::object("body", route.body, "")));
   }
   Json& responses = operation["responses"];
   responses["200"]["description"] = route.summary;

@@ -6,6 +6,7 @@
 #include "server/routes/cells.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
+#include "server/routes/points.hpp"
 
 namespace knoll::server {
 namespace {
@@ -49,7 +50,7 @@ Plan plan_bricks(const Request& request) {
   constexpr double cost_of_writing = 800;
   const Cells cells = cells_of(request);
   const Value& query = request.query;
-  check_point_count(request, query["size"], cells.size());
+  check_point_count(request, "size", cells.size());
   if (const char* fault = features::brick_colors_fault(query)) {
     throw params::InputError("bands", fault);
   }
@@ -70,7 +71,7 @@ Plan plan_bricks(const Request& request) {
 Plan plan_objects(const Request& request) {
   const Cells cells = cells_of(request);
   const features::Objects& objects = request.world->objects();
-  check_point_count(request, request.query["size"],
+  check_point_count(request, "size",
                     static_cast<std::size_t>(std::min(objects.candidates(cells), 1e18)));
   const double footprint = request.query["footprint"].number();
   return json_plan(objects.cost(cells), [=, world = request.world] {

@@ -57,8 +57,7 @@ class Request {
   const Site& site;
   params::Value path;
   params::Value query;
-  params::Value body;
-  std::string_view body_bytes;
+  std::string_view body;
   std::shared_ptr<const world::World> world;  ///< compiled for the seed; null outside worlds
 
   /// Asking for links makes the base URL and the world's id part of the cache key and ETag.
@@ -110,7 +109,7 @@ struct Route {
   /// One for each variable. A number out of range or an unknown choice is a 404, the rest a 400.
   std::vector<params::Param> path = {};
   std::vector<params::Param> query = {};
-  /// The keys of a POST's JSON body. A POST with none takes a world file, as body_bytes.
+  /// The keys of a POST's JSON body, which the plan reads. A POST with none takes a world file.
   std::vector<params::Param> body = {};
   std::vector<std::string> content_types = {};
   /// Runs on an I/O thread for a GET, so it only checks and describes. Throws params::InputError

@@ -96,7 +96,7 @@ Plan plan_list(const Request& request) {
 
 Plan plan_inline(const Request& request) {
   const Catalogue& catalogue = request.site.catalogue;
-  const EditionPtr edition = catalogue.make_inline(request.body_bytes);
+  const EditionPtr edition = catalogue.make_inline(request.body);
   const params::Value& given = request.query["seed"];
   const std::string& seed = given.given ? given.text : edition->definition->seed();
   return plan_metadata(catalogue.compile(*edition, seed),

@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// A POST is planned on the pool, so its place in the queue can only go by its length.
-constexpr double cost_per_body_byte = 30;
+constexpr double cost_per_body_byte = 10;
 
 /// Of the cache's budget, one part in this many goes to hot copies and a quarter as much to
 /// shortcuts.
@@ -216,7 +216,7 @@ void Service::begin_reply(Exchange& exchange, int status) const {
     if (std::ranges::none_of(config().cors_origins, is_origin)) return;
     add_header(lines, "Access-Control-Allow-Origin", origin);
   }
-  lines += "Access-Control-Expose-Headers: *\r\n";
+  lines += "Access-Control-Expose-Headers: ETag, Cache-Status, Content-Range, Retry-After, *\r\n";
 }
 
 void Service::finish(Exchange& exchange, ContentPtr content) const {

@@ -45,8 +45,7 @@ Router::Router(Routes routes) {
                           endpoints_.size(),
                           {segments.begin(), segments.end()},
                           params::object("path", route.path, ""),
-                          params::object("query", route.query, ""),
-                          params::object("body", route.body, "")});
+                          params::object("query", route.query, "")});
   }
 }
 

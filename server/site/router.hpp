@@ -18,7 +18,6 @@ struct Endpoint {
   std::vector<std::string> segments;
   params::Param path;
   params::Param query;  ///< with `seed`, in a world
-  params::Param body;
 };
 
 struct Match {

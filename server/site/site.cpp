@@ -113,11 +113,7 @@ Prepared Site::prepare(const Resolved& resolved, std::string_view base_url,
   Request request(*this, home);
   request.path = std::move(path);
   request.query = std::move(query);
-  request.body_bytes = body;
-  if (!endpoint.route.body.empty()) {
-    request.body = params::read_file(body, endpoint.body,
-                                     {config.max_body_bytes, config.world_file.max_depth});
-  }
+  request.body = body;
   if (edition) request.world = catalogue.compile(*edition, seed);
 
   Plan plan = endpoint.route.plan(request);

@@ -122,6 +122,9 @@ TEST(Routes, AHeightIsTheSameByEveryWayOfAsking) {
   EXPECT_EQ(
       parsed(server.post("/height?seed=a+b", R"({"lonlat": [[0, 0], [12.5, 47]]})"))["heights"][1],
       point["height"]);
+  EXPECT_EQ(parsed(server.post("/height?seed=a+b",
+                               R"({"LonLat": [["12.5", 47]]} // mine)"))["heights"][0],
+            point["height"]);
   EXPECT_EQ(parsed(server.post("/height", R"({"points": []})"))["heights"], Json::array());
   EXPECT_EQ(parsed(server.get("/height?x=1e+09&z=0"))["x"], 1e9);
 }
@@ -220,8 +223,11 @@ TEST(Routes, BadInputIsNamedAndTheConnectionCarriesOn) {
     return client.request("POST", target, {}, body);
   };
   expect_problem(post("/height", R"({"points": [[0,0],[0,0],[0,0]]})"), 400, "limit of 2");
+  expect_problem(post("/height", R"({"points": [[0, 2e9]]})"), 400, "/points/0/1");
+  expect_problem(post("/height", "{}"), 400, "points or lonlat");
   expect_problem(post("/height", R"({"lonlat": [[0,120]]})"), 400, "/lonlat/0/1");
-  expect_problem(post("/height", std::string(100'000, '[')), 400, "32");
+  expect_problem(post("/height", std::string(900, '[')), 400, "32");
+  expect_problem(post("/height", std::string(100'000, ',')), 400, "limit of 2 points");
   expect_problem(post("/worlds", "{\"title\": \"\xff\"}"), 400, "UTF-8");
   const Reply faults = post("/worlds", "{\"layers\": [\n{\"type\": \"perln\"}]}");
   expect_problem(faults, 400, "perlin");
