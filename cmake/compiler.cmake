@@ -28,8 +28,10 @@ endif()
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 # Highway builds each kernel for the four instruction sets that KNOLL_SIMD names, and for NEON.
+set(KNOLL_VECTOR_TARGETS "HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON" CACHE STRING
+  "Highway targets beside the scalar one; fewer compile faster")
 add_compile_definitions(
-  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON)"
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|${KNOLL_VECTOR_TARGETS})"
   HWY_COMPILE_ALL_ATTAINABLE)
 
 function(knoll_warnings target)
