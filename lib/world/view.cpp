@@ -1,8 +1,8 @@
 #include "world/view.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
-#include <numeric>
 
 #include "math/mercator.hpp"
 
@@ -19,9 +19,9 @@ struct Area {
   double width;
 };
 
-/// The centre of the most rugged land in the area. Ruggedness is the relief across a square of
-/// `probe` a side with a little for height, summed over each place and its neighbours, so that one
-/// lone cliff does not win.
+/// The centre of the most striking land in the area. A place scores its relief across a square of
+/// `probe` a side, with a little for height. Neighbours' scores are added, so that one lone cliff
+/// does not win, and a mix of materials counts in favour.
 Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe) {
   const double step = area.width / places_a_side;
   const auto offset = [&](int place) { return (place - places_a_side / 2.0 + 0.5) * step; };
@@ -32,9 +32,13 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
     x.push_back(area.x + shift);
     z.push_back(area.z + shift);
   }
-  const std::vector<float> heights = terrain.heights(terrain::Places::grid(x, z, probe / 4));
+  const terrain::Places places = terrain::Places::grid(x, z, probe / 4);
+  std::vector<float> heights(places.size());
+  std::vector<std::uint8_t> materials(places.size());
+  terrain.sample(places, {.heights = heights, .materials = materials});
+  const auto first_sample = [&](int column, int row) { return 2 * (row * x.size() + column); };
   const auto ruggedness = [&](int column, int row) {
-    const float* north = &heights[2 * (row * x.size() + column)];
+    const float* north = &heights[first_sample(column, row)];
     const auto [low, high] =
         std::minmax({north[0], north[1], north[x.size()], north[x.size() + 1]});
     const auto above_sea = [&](float height) {
@@ -47,7 +51,12 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
   for (int row = 1; row + 1 < places_a_side; ++row) {
     for (int column = 1; column + 1 < places_a_side; ++column) {
       double score = ruggedness(column, row);
-      for (int k = 0; k < 9; ++k) score += ruggedness(column + k % 3 - 1, row + k / 3 - 1);
+      std::bitset<256> seen;
+      for (int k = 0; k < 9; ++k) {
+        score += ruggedness(column + k % 3 - 1, row + k / 3 - 1);
+        seen.set(materials[first_sample(column + k % 3 - 1, row + k / 3 - 1)]);
+      }
+      score *= 3 + static_cast<double>(seen.count());
       if (score <= best_score) continue;
       best_score = score;
       best = {area.x + offset(column), area.z + offset(row), 3 * step};

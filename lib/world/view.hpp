@@ -12,7 +12,7 @@ struct View {
 };
 
 /// The file's `view`. Where that names no place, the most rugged land that a search finds.
-/// The search costs about as much as view_samples heights.
+/// The search costs about as much as view_samples heights with their materials.
 View suggest_view(const World& world);
 
 inline constexpr int view_samples = 24576;

@@ -1,0 +1,2 @@
+find_package(rapidcheck REQUIRED)
+knoll_add_tests(terrain_tests knoll_terrain rapidcheck)

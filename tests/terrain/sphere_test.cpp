@@ -1,0 +1,83 @@
+// A globe has no seam, no pinch and true sizes.
+#include "math/mercator.hpp"
+#include "tests/terrain/catalogue.hpp"
+#include "tests/terrain/sampling.hpp"
+
+namespace knoll::test {
+namespace {
+
+constexpr double degrees_per_m = 360 / math::circumference_m;
+
+Heights along_parallel(const Sampled& world, double lat, double first_lon, double step, int count) {
+  return world.terrain().heights(
+      Places::lonlat_grid(axis(first_lon, step, count), axis(lat, 1, 1), 0));
+}
+
+TEST(Sphere, HasNoSeamAndOneHeightAtEachPole) {
+  for (const Specimen& specimen : specimens()) {
+    if (!specimen.fits_sphere) continue;
+    const Sampled world(specimen.layers, on_sphere);
+    for (const double z : {-8e6, 12345.0}) {
+      EXPECT_EQ(world.at(math::circumference_m / 2, z), world.at(-math::circumference_m / 2, z))
+          << specimen.name;
+    }
+    for (const double pole : {90.0, -90.0}) {
+      const Heights heights = along_parallel(world, pole, -180, 17, 22);
+      EXPECT_TRUE(same_bits(heights, Heights(22, heights[0]))) << specimen.name;
+    }
+  }
+}
+
+TEST(Sphere, FeaturesAreTheSameSizeAtEveryLatitudeAndInEveryDirection) {
+  for (const Variety& variety : varieties_of(terrain::noise_types())) {
+    if (!fits_sphere(variety)) continue;
+    const Sampled world(variety.json(R"("frequency": 0.1)"), on_sphere);
+    // The mean square change over two metres, eastward or northward.
+    const auto roughness = [&](double lat, double east_m, double north_m) {
+      const double east = east_m * degrees_per_m / std::cos(lat * M_PI / 180);
+      const auto heights = [&](double lon_shift, double lat_shift) {
+        return along_parallel(world, lat + lat_shift, -180 + lon_shift, 0.09, 4000);
+      };
+      return moment(difference(heights(east, north_m * degrees_per_m), heights(0, 0)), 2);
+    };
+    const double usual = roughness(20, 2, 0);
+    for (const double lat : {-55.0, 80.0}) {
+      EXPECT_NEAR(std::sqrt(roughness(lat, 2, 0) / usual), 1, 0.35) << variety.name << lat;
+      EXPECT_NEAR(std::sqrt(roughness(lat, 0, 2) / usual), 1, 0.35) << variety.name << lat;
+    }
+  }
+}
+
+TEST(Sphere, AFootprintCoversLessGroundAwayFromTheEquator) {
+  const Sampled world(R"({"type": "perlin"})", on_sphere);
+  const double z = math::z_of_latitude(60);
+  EXPECT_EQ(world.at(0, z, 990), world.at(0, z));
+  EXPECT_EQ(world.at(0, z, 2010), 0);
+  EXPECT_NEAR(world.terrain().ground_scale(z), 0.5, 1e-12);
+}
+
+TEST(Sphere, PlacementTurnsTheGlobeAboutTheAnchor) {
+  const Sampled plain(R"({"type": "perlin"})", on_sphere);
+  const Sampled turned(
+      R"({"type": "perlin", "anchor": [3e6, -5e6], "offset": [200, 0], "rotation": 90})",
+      on_sphere);
+  EXPECT_NEAR(turned.at(3e6 + 200, -5e6), plain.at(3e6, -5e6), 1e-4);
+  EXPECT_NEAR(turned.at(3e6 + 200, -5e6 + 300), plain.at(3e6 + 300, -5e6), 1e-3);
+}
+
+TEST(Sphere, MasksKnowLatitudeAndTheCompass) {
+  const Sampled belts(
+      R"({"type": "constant", "value": 1, "mask": [{"type": "latitude", "absolute": true, "min": 29.99, "max": 30.01}]})",
+      on_sphere);
+  EXPECT_EQ(along_parallel(belts, -30, 77, 1, 1)[0], 1);
+  EXPECT_EQ(along_parallel(belts, 30.02, 77, 1, 1)[0], 0);
+  const Sampled faces(
+      R"({"type": "mountain", "center": [3e6, -9e6], "height": 1}, {"type": "constant", "value": 100,
+      "mask": [{"type": "aspect", "min": 134, "max": 136}]})",
+      on_sphere);
+  EXPECT_GT(faces.at(3e6 + 500, -9e6 + 500), 100);
+  EXPECT_LT(faces.at(3e6 + 500, -9e6 - 500), 100);
+}
+
+}  // namespace
+}  // namespace knoll::test
