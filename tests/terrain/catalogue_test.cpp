@@ -130,7 +130,7 @@ TEST(Catalogue, AnalyticSlopesMatchDifferencesOfHeights) {
                           world.scatter(6000, count, 0, -x, -z));
       };
       const Heights east = rise(0.1, 0);
-      const Heights south = rise(0, 0.25);
+      const Heights south = rise(0, 0.1);
       int wrong = 0;  // a few points straddle a crease
       for (int i = 0; i < count; ++i) {
         const double t = std::atan(std::hypot(east[i], south[i]) / 0.2) / M_PI_2;
