@@ -27,4 +27,10 @@ set(hot_sources ${terrain_sources})
 list(FILTER hot_sources INCLUDE REGEX "/terrain/")
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
 
+# Clang takes minutes to instrument one kernel, so the fuzzers leave them to the asan preset.
+if(KNOLL_FUZZ)
+  list(FILTER hot_sources INCLUDE REGEX "/(noises|kernels)/")
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
+
 add_subdirectory(formats)
