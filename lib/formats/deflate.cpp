@@ -21,12 +21,16 @@ namespace knoll::formats::deflate {
 
 static_assert(std::endian::native == std::endian::little);
 
+constexpr int longest_code = 15;
+
 struct BitWriter {
+  static constexpr int most_bits = 56;
+
   std::uint8_t* next;
   std::uint64_t pending;
   std::uint64_t count;
 
-  /// Takes up to 56 bits, and may write 8 bytes past `next`.
+  /// Takes up to most_bits, and may write 8 bytes past `next`.
   HWY_INLINE void put(std::uint64_t bits, std::uint64_t length) {
     pending |= bits << count;
     count += length;
@@ -51,19 +55,35 @@ HWY_INLINE void put_code(BitWriter& writer, Code code) {
 HWY_BEFORE_NAMESPACE();
 namespace knoll::formats::deflate::HWY_NAMESPACE {
 
+/// Puts `count` codes as one if they fit, and otherwise as two halves.
+template <int count>
+HWY_INLINE void put_group(const std::uint8_t* bytes, const Code* codes, BitWriter& writer) {
+  Code joined = codes[bytes[0]];
+  Code lengths = joined;
+#pragma GCC unroll 8
+  for (int i = 1; i < count; ++i) {
+    const Code code = codes[bytes[i]];
+    joined = joined >> (code & 63) | code;
+    lengths += code;
+  }
+  if constexpr (count * longest_code > BitWriter::most_bits) {
+    if (HWY_UNLIKELY((lengths & 255) > BitWriter::most_bits)) {
+      put_group<count / 2>(bytes, codes, writer);
+      return put_group<count / 2>(bytes + count / 2, codes, writer);
+    }
+  }
+  writer.put(joined >> (-lengths & 63), lengths & 255);
+}
+
 void put_literals(std::span<const std::uint8_t> bytes, const Code* codes, BitWriter& shared) {
+  // Two terrarium pixels nearly always fit. Three often do not, and the mispredictions cost more.
+  constexpr int group = 6;
   BitWriter writer = shared;  // a copy that the byte stores cannot alias
   const std::uint8_t* next = bytes.data();
-  for (std::size_t groups = bytes.size() / 4; groups > 0; --groups, next += 4) {
-    const Code a = codes[next[0]];
-    const Code b = codes[next[1]];
-    const Code c = codes[next[2]];
-    const Code d = codes[next[3]];
-    const Code joined = (((((a >> (b & 63)) | b) >> (c & 63)) | c) >> (d & 63)) | d;
-    const Code length = (a + b + c + d) & 63;
-    writer.put(joined >> (-length & 63), length);
+  for (std::size_t groups = bytes.size() / group; groups > 0; --groups, next += group) {
+    put_group<group>(next, codes, writer);
   }
-  for (const std::uint8_t byte : bytes.last(bytes.size() % 4)) put_code(writer, codes[byte]);
+  for (const std::uint8_t byte : bytes.last(bytes.size() % group)) put_code(writer, codes[byte]);
   shared = writer;
 }
 
@@ -80,8 +100,6 @@ constexpr int symbol_count = 286;
 constexpr int end_of_block = 256;
 constexpr std::size_t shortest_match = 3;
 constexpr std::size_t longest_match = 258;
-/// Four codes must fit one BitWriter::put.
-constexpr int longest_code = 14;
 
 using Counts = std::array<std::uint32_t, symbol_count>;
 using Codes = std::array<Code, symbol_count>;

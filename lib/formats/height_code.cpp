@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
@@ -14,49 +13,39 @@ HWY_BEFORE_NAMESPACE();
 namespace knoll::formats::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Heights go in blocks of a whole number of the widest vectors.
-constexpr std::size_t block = 64;
-
-HWY_INLINE void pack_block(const float* heights, const HeightCode& code, std::uint8_t* out) {
-  // In double, because a float has no bits to spare for rounding a 24-bit code.
-  const hn::CappedTag<double, block> wide;
-  const hn::Rebind<float, decltype(wide)> narrow;
-  const hn::Rebind<std::int32_t, decltype(wide)> whole;
-  const auto scale = hn::Set(wide, code.steps_per_m);
-  const auto zero = hn::Set(wide, code.zero_m);
+/// In double, because a float has no bits to spare for rounding a 24-bit code.
+template <class Wide>
+HWY_INLINE auto codes_of(Wide wide, const float* heights, const HeightCode& code) {
+  const auto height = hn::PromoteTo(wide, hn::LoadU(hn::Rebind<float, Wide>(), heights));
+  const auto above = hn::Sub(height, hn::Set(wide, code.zero_m));
+  const auto steps = hn::Add(hn::Mul(above, hn::Set(wide, code.steps_per_m)), hn::Set(wide, 0.5));
   const auto top = hn::Set(wide, (1 << (8 * code.bytes)) - 1);
-  HWY_ALIGN std::int32_t codes[block];
-  for (std::size_t i = 0; i < block; i += hn::Lanes(wide)) {
-    const auto height = hn::PromoteTo(wide, hn::LoadU(narrow, heights + i));
-    const auto steps = hn::Add(hn::Mul(hn::Sub(height, zero), scale), hn::Set(wide, 0.5));
-    hn::StoreU(hn::DemoteTo(whole, hn::Min(hn::Max(steps, hn::Zero(wide)), top)), whole, codes + i);
-  }
-
-  const hn::CappedTag<std::uint8_t, block> bytes;
-  for (std::size_t i = 0; i < block; i += hn::Lanes(bytes)) {
-    hn::Vec<decltype(bytes)> low, middle, high, unused;
-    hn::LoadInterleaved4(bytes, reinterpret_cast<const std::uint8_t*>(codes + i), low, middle, high,
-                         unused);
-    if (code.bytes == 3) {
-      hn::StoreInterleaved3(high, middle, low, bytes, out + 3 * i);
-    } else if (code.bytes == 2) {
-      hn::StoreInterleaved2(middle, low, bytes, out + 2 * i);
-    } else {
-      hn::StoreU(low, bytes, out + i);
-    }
-  }
+  return hn::DemoteTo(hn::Rebind<std::int32_t, Wide>(),
+                      hn::Min(hn::Max(steps, hn::Zero(wide)), top));
 }
 
 void pack(std::span<const float> heights, const HeightCode code, std::uint8_t* out) {
-  for (; heights.size() >= block; heights = heights.subspan(block), out += block * code.bytes) {
-    pack_block(heights.data(), code, out);
+  const std::size_t bytes = code.bytes;
+  std::size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  // At most four codes, which fill the 16 bytes that one shuffle can reorder.
+  const hn::CappedTag<double, 4> wide;
+  const hn::Repartition<std::uint8_t, hn::Rebind<std::int32_t, decltype(wide)>> narrow;
+  std::array<std::uint8_t, 16> order{};
+  for (std::size_t i = 0; i < hn::Lanes(wide) * bytes; ++i) {
+    order[i] = i / bytes * 4 + bytes - 1 - i % bytes;
   }
-  if (heights.empty()) return;
-  std::array<float, block> last{};
-  std::array<std::uint8_t, 3 * block> packed;
-  std::ranges::copy(heights, last.begin());
-  pack_block(last.data(), code, packed.data());
-  std::memcpy(out, packed.data(), heights.size() * code.bytes);
+  const auto shuffle = hn::LoadU(narrow, order.data());
+  // Each store runs on into the next codes' place, so the last few are left to the loop below.
+  for (; (done * bytes) + order.size() <= heights.size() * bytes; done += hn::Lanes(wide)) {
+    const auto codes = hn::BitCast(narrow, codes_of(wide, &heights[done], code));
+    hn::StoreU(hn::TableLookupBytes(codes, shuffle), narrow, out + done * bytes);
+  }
+#endif
+  for (; done < heights.size(); ++done) {
+    const int last = hn::GetLane(codes_of(hn::CappedTag<double, 1>(), &heights[done], code));
+    for (std::size_t i = 0; i < bytes; ++i) out[done * bytes + i] = last >> (8 * (bytes - 1 - i));
+  }
 }
 
 }  // namespace knoll::formats::HWY_NAMESPACE

@@ -201,9 +201,10 @@ std::string raster_file(const terrain::Terrain& terrain, const Raster& raster) {
   if (raster.is_picture() || (is_png && raster.precision_m > 0))
     return compact_png(terrain, raster);
   std::string file;
-  if (raster.extension == "tif") file.reserve(4 * grid.size() + 2048);
-  if (raster.extension == "f32" || raster.extension == "r16") {
-    file.reserve((raster.code() ? 2 : 4) * grid.size());
+  // A PNG of one band gets the room it needs at once; anything else would grow by copying.
+  if (!is_png || grid.rows > raster.band_rows()) {
+    constexpr std::size_t headers = 2048;
+    file.reserve(grid.size() * (raster.code() ? raster.code()->bytes : sizeof(float)) + headers);
   }
   const BandWriter write = band_writer(raster, sink_into(file));
   for (int first = 0; first < grid.rows; first += raster.band_rows()) {
