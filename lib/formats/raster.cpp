@@ -203,7 +203,7 @@ std::string raster_file(const terrain::Terrain& terrain, const Raster& raster) {
   std::string file;
   // A PNG of one band gets the room it needs at once; anything else would grow by copying.
   if (!is_png || grid.rows > raster.band_rows()) {
-    constexpr std::size_t headers = 2048;
+    const std::size_t headers = is_png || raster.extension == "tif" ? 2048 : 0;
     file.reserve(grid.size() * (raster.code() ? raster.code()->bytes : sizeof(float)) + headers);
   }
   const BandWriter write = band_writer(raster, sink_into(file));

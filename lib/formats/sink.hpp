@@ -15,7 +15,7 @@ using Sink = std::function<void(std::uint64_t offset, std::string_view bytes)>;
 inline Sink sink_into(std::string& file) {
   return [&file](std::uint64_t offset, std::string_view bytes) {
     // Room for a trailer, so that the few bytes after a large body do not double the string.
-    constexpr std::size_t spare = 256;
+    constexpr std::size_t spare = 32;
     if (offset + bytes.size() > file.capacity()) file.reserve(offset + bytes.size() + spare);
     if (offset > file.size()) file.resize(offset);
     file.replace(offset, bytes.size(), bytes);
