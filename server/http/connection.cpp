@@ -213,8 +213,8 @@ void Connection::watch_for_leaving() {
 void Connection::deliver(ContentPtr content) {
   asio::post(executor_, [self = shared_from_this(), content = std::move(content)]() mutable {
     if (self->stage_ != Stage::waiting) return;
-    self->service_.finish(self->exchange_, std::move(content));
-    self->reply();
+    if (self->service_.resume(self->exchange_, std::move(content), self)) return self->reply();
+    self->watch_for_leaving();
   });
 }
 

@@ -11,11 +11,15 @@
 
 namespace knoll::server {
 
+struct Prepared;
+
 struct Content {
   int status = 200;
   std::string headers;  ///< whole lines, Content-Type among them
   std::string body;
   mutable std::atomic<unsigned> hits = 0;
+  /// Set, with a status of 0, by a job that planned a reply and did not make it.
+  std::shared_ptr<const Prepared> prepared;
 };
 
 using ContentPtr = std::shared_ptr<const Content>;

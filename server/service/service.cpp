@@ -15,6 +15,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A POST is planned on the pool, so its place in the queue can only go by its length.
 constexpr double cost_per_body_byte = 10;
+/// Of a world like the planet.
+constexpr double cost_of_compiling = 1e6;
 
 /// Of the cache's budget, one part in this many goes to hot copies and a quarter as much to
 /// shortcuts.
@@ -110,7 +112,11 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
       start_post(exchange, std::move(resolved), std::move(base), waiter);
       return false;
     }
-    if (!start_get(exchange, resolved, base, waiter)) return false;
+    if (!site_.is_quick_to_prepare(resolved)) {
+      prepare_on_pool(exchange, spelling, std::move(resolved), std::move(base), waiter);
+      return false;
+    }
+    if (!start_get(exchange, site_.prepare(resolved, base), waiter)) return false;
     if (exchange.source == Source::hit && exchange.label) {
       shortcuts_.insert(spelling,
                         std::make_shared<Shortcut>(Shortcut{endpoint.index, exchange.label}),
@@ -131,9 +137,30 @@ bool Service::take_shortcut(Exchange& exchange, const std::string& spelling) {
   return answer_without_render(exchange);
 }
 
-bool Service::start_get(Exchange& exchange, const Resolved& resolved, const std::string& base,
+void Service::prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
+                              std::string base, const std::shared_ptr<Waiter>& waiter) {
+  auto work = [this, resolved = std::move(resolved), base = std::move(base)] {
+    auto content = std::make_shared<Content>();
+    content->status = 0;
+    content->prepared = std::make_shared<Prepared>(site_.prepare(resolved, base));
+    return content;
+  };
+  exchange.ticket = pool_.submit(spelling, cost_of_compiling, std::move(work), waiter);
+}
+
+bool Service::resume(Exchange& exchange, ContentPtr content,
+                     const std::shared_ptr<Waiter>& waiter) {
+  try {
+    if (content->prepared) return start_get(exchange, *content->prepared, waiter);
+  } catch (const std::exception&) {
+    content = current_problem();
+  }
+  finish(exchange, std::move(content));
+  return true;
+}
+
+bool Service::start_get(Exchange& exchange, Prepared prepared,
                         const std::shared_ptr<Waiter>& waiter) {
-  Prepared prepared = site_.prepare(resolved, base);
   exchange.label = label_of(prepared, wants_gzip(exchange.request));
   if (answer_without_render(exchange)) return true;
   const Label& label = *exchange.label;

@@ -19,8 +19,10 @@ class Service {
   /// Thread counts of 0 must have been resolved. Throws params::InputError for a bad setting.
   Service(Site& site, Log& log);
 
-  /// True if the reply is ready. Otherwise the waiter will be given the content to finish() with.
+  /// True if the reply is ready. Otherwise the waiter will be given the content to resume() with.
   bool start(Exchange& exchange, const Peer& peer, const std::shared_ptr<Waiter>& waiter);
+  /// The same, for what the waiter was given.
+  bool resume(Exchange& exchange, ContentPtr content, const std::shared_ptr<Waiter>& waiter);
   /// Makes the reply. Any problem may be given, at any stage, in place of a render.
   void finish(Exchange& exchange, ContentPtr content) const;
   /// Counts and logs an exchange that is over.
@@ -43,8 +45,9 @@ class Service {
   };
 
   bool take_shortcut(Exchange& exchange, const std::string& spelling);
-  bool start_get(Exchange& exchange, const Resolved& resolved, const std::string& base,
-                 const std::shared_ptr<Waiter>& waiter);
+  bool start_get(Exchange& exchange, Prepared prepared, const std::shared_ptr<Waiter>& waiter);
+  void prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
+                       std::string base, const std::shared_ptr<Waiter>& waiter);
   void start_post(Exchange& exchange, Resolved resolved, std::string base,
                   const std::shared_ptr<Waiter>& waiter);
   bool answer_without_render(Exchange& exchange);

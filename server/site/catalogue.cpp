@@ -55,6 +55,11 @@ EditionPtr edition_of(std::string id, std::shared_ptr<const world::Definition> d
       Edition{std::move(id), fmt::format("{:016x}", hash), std::move(definition)});
 }
 
+/// The id is in it because a client could craft two worlds with one fingerprint.
+std::string compiled_key(const Edition& edition, const std::string& seed) {
+  return fmt::format("{}/{}/{}", edition.fingerprint, edition.id, seed);
+}
+
 /// Hidden files, editors' lock files and names that would read as inline ids are left alone.
 bool is_world_file(const fs::path& path) {
   const std::string name = path.filename();
@@ -155,12 +160,17 @@ EditionPtr Catalogue::make_inline(std::string_view bytes) const {
 
 std::shared_ptr<const world::World> Catalogue::compile(const Edition& edition,
                                                        const std::string& seed) const {
-  // The id is in the key because a client could craft two worlds with one fingerprint.
-  const std::string key = fmt::format("{}/{}/{}", edition.fingerprint, edition.id, seed);
+  const std::string key = compiled_key(edition, seed);
   if (auto known = compiled_.find(key)) return known;
   auto world = std::make_shared<const world::World>(edition.definition, seed);
   compiled_.insert(key, world, 2 * weight(edition.definition->values()));
   return world;
+}
+
+bool Catalogue::has_compiled(std::string_view inline_id, const std::string& seed) const {
+  const EditionPtr edition = inline_.find(inline_id);
+  return edition &&
+         compiled_.find(compiled_key(*edition, seed.empty() ? edition->definition->seed() : seed));
 }
 
 EditionPtr Catalogue::add_file(const std::string& path) {

@@ -39,6 +39,8 @@ class Catalogue {
   EditionPtr make_inline(std::string_view bytes) const;
   std::shared_ptr<const world::World> compile(const Edition& edition,
                                               const std::string& seed) const;
+  /// Whether find() and compile() have an inline world at hand. An empty seed is the world's own.
+  bool has_compiled(std::string_view inline_id, const std::string& seed) const;
 
   /// Adds or replaces the world named after the file. Throws params::InputError.
   EditionPtr add_file(const std::string& path);

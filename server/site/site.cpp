@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "params/text.hpp"
 #include "server/site/build.hpp"
+#include "server/site/inline_id.hpp"
 #include "server/site/target.hpp"
 
 namespace knoll::server {
@@ -89,6 +91,15 @@ Resolved Site::resolve(std::string_view method, std::string_view target) const {
     }
   }
   return resolved;
+}
+
+bool Site::is_quick_to_prepare(const Resolved& resolved) const {
+  const std::optional<std::string>& id = resolved.match.world_id;
+  if (!id || !is_inline_id(*id) || !config.inline_worlds) return true;
+  const auto seed = std::ranges::find_if(resolved.query, [](const params::Setting& setting) {
+    return params::same_name(setting.first, "seed");
+  });
+  return catalogue.has_compiled(*id, seed == resolved.query.end() ? "" : seed->second);
 }
 
 Links Site::links(std::string_view base_url, const Edition& edition, std::string_view seed) {

@@ -43,6 +43,8 @@ class Site {
   Resolved resolve(std::string_view method, std::string_view target) const;
   Prepared prepare(const Resolved& resolved, std::string_view base_url,
                    std::string_view body = {}) const;
+  /// False where prepare() must read or compile a client's own world, which can be slow.
+  bool is_quick_to_prepare(const Resolved& resolved) const;
   /// `seed` is empty for the file's own.
   static Links links(std::string_view base_url, const Edition& edition, std::string_view seed);
 

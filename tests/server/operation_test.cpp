@@ -6,6 +6,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "server/site/inline_id.hpp"
 #include "tests/server/expectations.hpp"
 
 namespace knoll::test {
@@ -66,6 +67,21 @@ TEST_F(Saturated, HitsAndProbesAnswerWhileTheQueueFillsAndThenSheds) {
     EXPECT_EQ(server->get(path).status, 200);
   }
   EXPECT_FALSE(busy.is_readable() || first.is_readable() || second.is_readable());
+}
+
+TEST_F(Saturated, AClientsOwnWorldIsCompiledOnThePoolAndOnlyOnce) {
+  start({});
+  const auto target_of = [](int height) {
+    return "/worlds/" + server::encode_inline_id(flat_world(height)) + "/tiles/0/0/0.png";
+  };
+  const std::string etag = server->get(target_of(1)).header("etag");
+  const Client busy = occupy();
+  const Client first = ask(target_of(2));
+  const Client same = ask(target_of(2));
+  const Client reseeded = ask(target_of(1) + "?seed=5");
+  await("knoll_queue_length", 2);
+  EXPECT_EQ(server->metric("knoll_cache_misses_total"), 2) << "none of the three has a key yet";
+  EXPECT_EQ(server->get(target_of(1), {"If-None-Match: " + etag}).status, 304);
 }
 
 TEST_F(Saturated, ARequestThatWaitsTooLongIsShed) {
