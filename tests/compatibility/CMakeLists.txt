@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+knoll_add_tests(compatibility_tests knoll_terrain knoll_test_support nlohmann_json::nlohmann_json)
