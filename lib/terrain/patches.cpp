@@ -86,7 +86,7 @@ void each_sphere_patch(const Places& places, const PatchVisitor& visit) {
   cut_up(places, small_patch, [&](const Patch& patch, std::size_t column, std::size_t row) {
     Scratch scratch;
     const std::size_t width = padded(patch.columns);
-    const Points points(scratch, 3, width * patch.rows);
+    Points points(scratch, 3, width * patch.rows);
     const auto [x, y, z] = points.coordinates();
     float* sharpness = scratch.array(points.count());
     for (std::size_t down = 0, i = 0; down < patch.rows; ++down) {
@@ -98,6 +98,12 @@ void each_sphere_patch(const Places& places, const PatchVisitor& visit) {
         z[i] = parallel.north_m;
         sharpness[i] = parallel.sharpness;
       }
+    }
+    if (places.is_grid) {
+      auto* levels = scratch.array<double>(patch.rows);
+      for (std::size_t k = 0; k < padded(patch.rows); ++k)
+        levels[k] = z[std::min(k, patch.rows - 1) * width];
+      points.row_levels = levels;
     }
     const auto [least, most] = extent(sharpness, points.count());
     visit({points, {least, most, sharpness}}, patch);

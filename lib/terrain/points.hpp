@@ -38,6 +38,10 @@ class Points {
   /// A grid's are worked out when first asked for.
   const Coordinates& coordinates() const;
 
+  /// On a sphere, for a grid lane_group wide: the third coordinate of each row, aligned and
+  /// readable up to the padded count of rows. Otherwise null.
+  const double* row_levels = nullptr;
+
   /// On a sphere, the unit vector away from its centre.
   const Directions& up() const;
 

@@ -160,7 +160,7 @@ TEST(Erosion, CutsGulliesDownhillAndLeavesFlatsAlone) {
       return difference(eroded.scatter(3000, 2000, 0, 12000 + x, z),
                         bare.scatter(3000, 2000, 0, 12000 + x, z));
     };
-    EXPECT_NEAR(largest(cut(0, 0)), 0.25 * 500 / 4, 1);
+    EXPECT_NEAR(largest(cut(0, 0)), 0.22 * 500 / 4, 1);
     EXPECT_GT(moment(difference(cut(0, 20), cut(0, 0)), 2),
               4 * moment(difference(cut(20, 0), cut(0, 0)), 2));
     EXPECT_EQ(eroded.at(25000, 0), 0);
@@ -178,6 +178,7 @@ TEST(Masks, MeasureTheGround) {
   EXPECT_NEAR(weight(R"({"type": "aspect", "min": 89, "max": 91})", 500, 0), 1, 1e-5);
   EXPECT_NEAR(weight(R"({"type": "aspect", "min": 315, "max": 45})", -100, -500), 1, 1e-5);
   EXPECT_NEAR(weight(R"({"type": "aspect", "min": 315, "max": 45})", 0, 500), 0, 1e-5);
+  EXPECT_EQ(weight(R"({"type": "aspect", "min": 315, "max": 45})", 0, 5000), 0);
   EXPECT_NEAR(weight(R"({"type": "curvature", "min": 4.99, "max": 5.01})", 0, 0), 1, 1e-5);
   EXPECT_NEAR(weight(R"({"type": "curvature", "max": -1})", 1000, 0), 1, 1e-5);
 }

@@ -20,7 +20,7 @@ using namespace params;
 /// turn gradually.
 void slope_from_heights(const Ground& ground, double reading_m, const Directions& uphill) {
   Scratch scratch;
-  const auto step_m = static_cast<float>(reading_m / 2);
+  const auto step_m = static_cast<float>(reading_m / 4);
   const Stencil around = sample_around(scratch, ground, reading_m, step_m);
   for (int axis = 0; axis < ground.block().dims(); ++axis) {
     each_point(ground.block().count(), [=, to = uphill[axis], east = around.compass.east[axis],
@@ -36,7 +36,7 @@ class Erosion {
  public:
   Erosion(const Value& settings, const Context& context)
       : perlin_(perlin_noise(context.dims)),
-        reading_m_(settings["scale"].number() / 2),
+        reading_m_(settings["scale"].number()),
         uses_gradient_(context.below_is_smooth) {
     const std::uint64_t seed = context.seed_for(settings, "erosion", "layer");
     plan_gullies(settings, seed, context.dims);
@@ -150,9 +150,9 @@ SourceType erosion_type() {
       "erosion",
       "Cuts branching gullies and sharp ridges down the slopes of the ground below. Flats stay "
       "as they are.",
-      {length_key("scale", "The distance between the largest gullies.").otherwise("1500"),
+      {length_key("scale", "The distance between the largest gullies.").otherwise("800"),
        number("strength", 0, 4, "The rise per metre of the largest gullies' sides.")
-           .otherwise("0.25")
+           .otherwise("0.22")
            .usually(0, 1),
        length_key(
            "max_depth",

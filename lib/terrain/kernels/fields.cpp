@@ -69,6 +69,14 @@ void multiply(const Field& out, const Field& factor) {
   each_point(out.count, [=](std::size_t i) { out.value[i] *= factor.value[i]; });
 }
 
+void scale_gradient(const Field& out, const float* factor) {
+  for (int axis = 0; axis < out.axes; ++axis) {
+    each_point(out.count, [factor, gradient = out.gradient[axis]](std::size_t i) {
+      gradient[i] = limit_gradient(gradient[i] * factor[i]);
+    });
+  }
+}
+
 void pull_back(const Field& out, std::span<const Field> shift) {
   Scratch scratch;
   const Field at_shifted = scratch.field_like(out);

@@ -17,6 +17,9 @@ void add_scaled(const Field& out, const Field& term, float amount);
 /// out *= factor, by the product rule.
 void multiply(const Field& out, const Field& factor);
 
+/// Multiplies the gradient by factor[i].
+void scale_gradient(const Field& out, const float* factor);
+
 /// Turns the gradient of f at p + shift(p) into the gradient with respect to p.
 void pull_back(const Field& out, std::span<const Field> shift);
 

@@ -114,7 +114,8 @@ void MaskList::Mask::ramp(const Field& field) const {
   if (is_bearing) {
     each_point(field.count, [bearing = field.value, from = middle](std::size_t i) {
       const float turn = bearing[i] - from;
-      bearing[i] = between(turn - 360 * std::floor(turn / 360 + 0.5F), -180, 180);
+      const float nearest = between(turn - 360 * std::floor(turn / 360 + 0.5F), -180, 180);
+      bearing[i] = bearing[i] == no_bearing ? no_bearing : nearest;
     });
   }
   const float steepness = 1 / greater(falloff, 1e-20F);
@@ -123,12 +124,14 @@ void MaskList::Mask::ramp(const Field& field) const {
   const auto nearness = [=, low = min, high = max](float x) {
     return saturate(1 - greater(low - x, x - high) * steepness);
   };
-  for (int axis = 0; axis < field.axes; ++axis) {
-    each_point(field.count, [=, low = min, gradient = field.gradient[axis]](std::size_t i) {
+  if (field.axes > 0) {
+    Scratch scratch;
+    float* rate = scratch.array(field.count);
+    each_point(field.count, [=, low = min](std::size_t i) {
       const float x = field.value[i];
-      const float rate = smoothstep_slope(nearness(x)) * (x < low ? steepness : -steepness);
-      gradient[i] = limit_gradient(span * rate * gradient[i]);
+      rate[i] = span * smoothstep_slope(nearness(x)) * (x < low ? steepness : -steepness);
     });
+    scale_gradient(field, rate);
   }
   each_point(field.count, [=](std::size_t i) {
     field.value[i] = base + span * smoothstep(nearness(field.value[i]));

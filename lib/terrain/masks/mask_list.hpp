@@ -7,6 +7,9 @@
 
 namespace knoll::terrain {
 
+/// The aspect of level ground, which is outside every span.
+inline constexpr float no_bearing = 4e9F;
+
 /// Lets several lists that need no gradients take an equal measure once for each block.
 class SharedMeasures {
  public:

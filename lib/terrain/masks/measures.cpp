@@ -4,6 +4,7 @@
 
 #include "math/mercator.hpp"
 #include "terrain/kernels/fields.hpp"
+#include "terrain/masks/mask_list.hpp"
 #include "terrain/source.hpp"
 #include "terrain/stack.hpp"
 #include "terrain/stencil.hpp"
@@ -55,6 +56,10 @@ void measure_aspect(const Points& points, const Field& ground, const Field& out)
   // Ground that rises southward faces north; ground that rises eastward faces west.
   each_point(out.count, [=, rise = east](std::size_t i) { out.value[i] = -rise[i]; });
   angles_degrees(out.value, south, out.count, out.value);
+  each_point(out.count, [=, east_rise = east, south_rise = south](std::size_t i) {
+    const float bearing = out.value[i];
+    out.value[i] = std::abs(east_rise[i]) + std::abs(south_rise[i]) > 0 ? bearing : no_bearing;
+  });
 }
 
 SourceType gradient_measure(std::string name, std::string help,
@@ -123,7 +128,7 @@ SourceType slope_type() {
 SourceType aspect_type() {
   return gradient_measure("aspect",
                           "The compass bearing that the ground faces: 0 north, 90 east. The span "
-                          "runs clockwise, so 315 to 45 is northerly.",
+                          "runs clockwise, so 315 to 45 is northerly. Level ground faces no way.",
                           measure_aspect);
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "terrain/kernels/each_point.hpp"
+#include "terrain/kernels/fields.hpp"
 #include "terrain/noise.hpp"
 
 namespace knoll::terrain {
@@ -22,11 +23,7 @@ void fold(const Field& field, float sign, float rounding) {
     field.value[i] = sign * between((size - rounding) * stretch - 1, -1, 1);
     slope[i] = sign * stretch * n / greater(size, 1e-18F);
   });
-  for (int axis = 0; axis < field.axes; ++axis) {
-    each_point(field.count, [slope, gradient = field.gradient[axis]](std::size_t i) {
-      gradient[i] *= slope[i];
-    });
-  }
+  scale_gradient(field, slope);
 }
 
 Noise folded(const params::Value& settings, int dims, float sign) {
