@@ -94,7 +94,8 @@ class TreeBuilder final : public Json::json_sax_t {
     if (says("number overflow")) fail(at, "a number too large for a double");
     if (says("invalid literal")) {
       const std::string_view rest = text_.substr(at, text_.find_first_of("\r\n", at) - at);
-      fail(at, "not valid JSON at " + quote(rest) + ": keys and text need straight double quotes");
+      fail(at, "not valid JSON at " + quote(rest) +
+                   ": expected a finite number, or text in straight double quotes");
     }
     std::string_view reason = message.substr(std::min(message.find(" - ") + 3, message.size()));
     reason = reason.substr(0, reason.find("; last read"));
