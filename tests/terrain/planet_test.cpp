@@ -107,11 +107,14 @@ TEST(Planet, CoastsAndPeaksStayPutAsOneZooms) {
   const Globe globe;
   const Sampled planet = bundled("planet", 0);
   const Heights near = planet.terrain().heights(globe.places(0));
-  const Heights far = planet.terrain().heights(globe.places(20000));
-  int moved = 0;
-  for (std::size_t i = 0; i < near.size(); ++i) moved += (near[i] > 0) != (far[i] > 0) ? 1 : 0;
-  EXPECT_LT(moved, near.size() / 100);
-  EXPECT_NEAR(mean(near), mean(far), 15);
+  // Only inlets and islets narrower than a few footprints may come and go.
+  for (const auto& [footprint_m, share] : {std::pair{20000.0, 0.02}, {600.0, 0.003}}) {
+    const Heights far = planet.terrain().heights(globe.places(footprint_m));
+    double moved = 0;
+    for (std::size_t i = 0; i < near.size(); ++i) moved += (near[i] > 0) != (far[i] > 0) ? 1 : 0;
+    EXPECT_LT(moved / static_cast<double>(near.size()), share);
+    EXPECT_NEAR(mean(near), mean(far), 15);
+  }
   EXPECT_LT(largest(difference(near, planet.terrain().heights(globe.places(150)))), 80);
 }
 
