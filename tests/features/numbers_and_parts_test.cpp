@@ -1,4 +1,6 @@
 // Engine noises, signals, random numbers, bricks and objects.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <fstream>
 #include <set>
@@ -164,7 +166,8 @@ std::vector<Json> objects_around(const std::string& world, const std::string& qu
   std::vector<Json> all;
   for (const int x : {-1, 0}) {
     for (const int z : {row - 1, row}) {
-      const Json objects = get(world + "/objects" + chunk(x, z) + ".json?" + query)["objects"];
+      const Json objects =
+          get(fmt::format("{}/objects/{}/{}.json?{}", world, x, z, query))["objects"];
       all.insert(all.end(), objects.begin(), objects.end());
     }
   }
