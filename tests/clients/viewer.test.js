@@ -53,9 +53,13 @@ async function downloaded(page, name) {
 }
 
 describe('the viewer', () => {
-  let knoll, browser;
-  before(async () => ([knoll, browser] = await Promise.all([startKnoll(), launchBrowser()])));
-  after(() => Promise.all([browser.close(), knoll.stop()]));
+  let knoll, browser, withoutWebGl;
+  before(async () => {
+    knoll = await startKnoll();
+    browser = await launchBrowser();
+    withoutWebGl = await launchBrowser('--disable-3d-apis');
+  });
+  after(() => Promise.all([browser.close(), withoutWebGl.close(), knoll.stop()]));
 
   /** The browser logs each refusal by the server, so `refusals` of them are expected. */
   async function visit(url, use, { refusals = 0, width = 760, from = browser } = {}) {
@@ -75,17 +79,21 @@ describe('the viewer', () => {
     const proxy = await startProxy(knoll.url);
     const base = `http://127.0.0.1:${proxy.address().port}/terrain/`;
     const { view, title } = await knoll.json(`/worlds/${(await knoll.json('/worlds')).default}`);
-    await visit(base, async (page) => {
-      assert.equal(await page.title(), `${title} · knoll`);
-      assertNear((await page.evaluate(() => viewer.stage.terrain.camera())).lon, view.lon, 0.05);
-      const urls = await page.evaluate(() =>
-        performance.getEntriesByType('resource').map((r) => r.name),
-      );
-      assert.deepEqual(
-        urls.filter((url) => !url.startsWith(base)),
-        [],
-      );
-    }).finally(() => proxy.close());
+    await visit(
+      base,
+      async (page) => {
+        assert.equal(await page.title(), `${title} · knoll`);
+        assertNear((await page.evaluate(() => viewer.stage.terrain.camera())).lon, view.lon, 0.05);
+        const urls = await page.evaluate(() =>
+          performance.getEntriesByType('resource').map((r) => r.name),
+        );
+        assert.deepEqual(
+          urls.filter((url) => !url.startsWith(base)),
+          [],
+        );
+      },
+      { width: 320 },
+    ).finally(() => proxy.close());
     assert.match(
       (await fetch(knoll.url)).headers.get('content-security-policy'),
       /^default-src 'none'/,
@@ -288,7 +296,7 @@ describe('the viewer', () => {
       { width: 360 },
     ));
 
-  test('a broken link says so and opens the default world', () =>
+  test('a broken link opens the default world', () =>
     visit(
       'world=nowhere&at=x',
       async (page) => {
@@ -297,15 +305,39 @@ describe('the viewer', () => {
           (await knoll.json('/worlds')).default,
         );
       },
-      { refusals: 1 },
+      { refusals: 1, from: withoutWebGl },
     ));
 
-  test('says so when there is no WebGL, and shows a picture', async () => {
-    const plain = await launchBrowser('--disable-3d-apis');
-    const use = async (page) => {
-      await page.getByText('no WebGL').waitFor();
-      await page.waitForFunction(() => document.querySelector('#map img')?.naturalWidth > 0);
-    };
-    await visit(flatView, use, { from: plain }).finally(() => plain.close());
-  });
+  test('says so when there is no WebGL, and shows a picture', () =>
+    visit(
+      flatView,
+      async (page) => {
+        await page.getByText('no WebGL').waitFor();
+        await page.waitForFunction(() => document.querySelector('#map img')?.naturalWidth > 0);
+      },
+      { from: withoutWebGl },
+    ));
+
+  test('everything that the schema offers to add starts out valid', () =>
+    visit(
+      flatView,
+      async (page) => {
+        await page.getByText('Perlin', { exact: true }).click();
+        await page.locator('#layers').getByText('More').first().click();
+        await page.locator('[data-focus="/layers/1/mask"]').click();
+        await tab(page, 'World');
+        await page.locator('[data-focus="/objects"]').click();
+        const adders = page.locator('.chips button, button.add');
+        const count = await adders.count();
+        assert.ok(count > 40);
+        for (let i = 0; i < count; ++i) {
+          const name = await adders.nth(i).textContent();
+          await adders.nth(i).dispatchEvent('click');
+          await settled(page);
+          assert.deepEqual(await page.evaluate(() => viewer.session.faults), [], name);
+          await button(page, 'Undo').dispatchEvent('click');
+        }
+      },
+      { from: withoutWebGl },
+    ));
 });

@@ -89,7 +89,11 @@ export class TerrainMap {
       this.#catchUp();
     });
     this.map.on('sourcedata', () => this.#catchUp());
-    this.map.on('idle', () => this.#catchUp());
+    this.map.on('sourcedataloading', () => (container.ariaBusy = 'true'));
+    this.map.on('idle', () => {
+      container.ariaBusy = 'false';
+      this.#catchUp();
+    });
   }
 
   /** Whether it shows all of what it was last given. */
