@@ -33,7 +33,9 @@ std::vector<Param> general_flags() {
           .otherwise("0"),
       config_file_flag()};
   for (Param& key : config_keys()) {
-    if (key.name == "worlds") flags.push_back(std::move(key));
+    if (key.name != "worlds") continue;
+    key.help = "A folder of world files, whose names --world may then take.";
+    flags.push_back(std::move(key));
   }
   for (Param& param : formats::raster_params("one pixel in a pyramid and 0 in a raster")) {
     if (param.name == "encoding") {
@@ -46,9 +48,11 @@ std::vector<Param> general_flags() {
 }
 
 std::vector<Param> pyramid_flags() {
+  Param size = tile_params().front();
+  size.help = "Pyramid: pixels along a tile's side.";
   return {params::text("zoom", 16, "Pyramid: its zooms, as in 0-6."),
           params::numbers("bbox", 4, -180, 180, "Pyramid: west,south,east,north in degrees."),
-          tile_params().front(),
+          std::move(size),
           params::choice("format", formats::raster_extensions(),
                          "Pyramid: the tiles' format in a folder, if not png."),
           params::text("shard", 32, "Pyramid: makes only part I of N, as in 3/8."),

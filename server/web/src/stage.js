@@ -104,6 +104,7 @@ export class Stage {
     const { world } = this.session;
     const { camera, show, exaggeration } = this.#arrival;
     this.#arrival = {};
+    const hadWorld = this.#modes !== '';
     const closeUp = closeUpOf(world);
     const startsClose = closeUp && !this.#modes.includes(closeUp);
     this.#show = show ?? (startsClose ? closeUp.toLowerCase() : this.#show);
@@ -111,7 +112,7 @@ export class Stage {
     this.#modes = '';
     // Someone who is looking at the whole globe wants to see the next one whole too.
     const isInOrbit =
-      world.surface === 'sphere' && this.terrain?.map.loaded() && this.terrain.camera().zoom < 3;
+      hadWorld && world.surface === 'sphere' && (this.terrain?.camera().zoom ?? 0) < 3;
     this.terrain?.clear();
     if (camera || !isInOrbit) this.terrain?.moveTo(camera ?? suggestedCamera(world));
   }
