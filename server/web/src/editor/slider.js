@@ -2,7 +2,7 @@
 import { rounded } from '../ground.js';
 
 /**
- * The schema's usual span, or its limits where those are near, always taking in the value.
+ * The schema's usual span, or its limits where those are near, with room for a value beyond them.
  * @param {import('./schema.js').Schema} schema
  * @param {number} value
  * @returns {[number, number]}
@@ -14,7 +14,7 @@ function spanOf(schema, value) {
     const reach = rounded(Math.max(3 * Math.abs(value), schema['x-unit'] ? 1000 : 100), 1);
     [low, high] = [Math.max(minimum, -reach), Math.min(maximum, reach)];
   }
-  return [Math.min(low, value), Math.max(high, value)];
+  return [Math.min(low, value), value > high ? Math.min(2 * Math.abs(value), maximum) : high];
 }
 
 /**
