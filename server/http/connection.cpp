@@ -261,7 +261,7 @@ error_code Connection::write_some() {
   }
   if (head.size() > 0) sent_ += socket_.send(head, MSG_MORE, error);
   if (sent_ < head_.size()) return error;
-  off_t offset = exchange_.copy->offset + (body.data() - exchange_.content->body.data());
+  off_t offset = body.data() - exchange_.content->body.data();
   const ssize_t size =
       sendfile(socket_.native_handle(), exchange_.copy->file, &offset, body.size());
   if (size < 0) return {errno, boost::system::system_category()};

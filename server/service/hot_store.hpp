@@ -1,9 +1,7 @@
-// Copies of the most wanted bodies in one file in memory. A socket can take a file's pages without
+// Copies of the most wanted bodies as files in memory. A socket can take a file's pages without
 // copying them, which halves the cost of sending a tile.
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <memory>
 #include <string_view>
 
@@ -12,37 +10,30 @@
 
 namespace knoll::server {
 
-/// Where a body lies, for sendfile(). Its pages are freed with it.
-class HotCopy {
- public:
-  HotCopy(int descriptor, std::int64_t start, std::size_t bytes)
-      : file(descriptor), offset(start), size_(bytes) {}
+/// A file for sendfile(). It is written once and never reused, since a socket may still hold its
+/// pages after it is closed.
+struct HotCopy {
+  HotCopy();
   HotCopy(const HotCopy&) = delete;
   ~HotCopy();
 
-  const int file;
-  const std::int64_t offset;
-
- private:
-  std::size_t size_;
+  const int file;  ///< negative if none could be had
 };
 
-/// Safe to share between threads. It must outlive its copies.
+/// Safe to share between threads.
 class HotStore {
  public:
   explicit HotStore(std::size_t budget_bytes);
-  ~HotStore();
 
   /// Notes a cache hit. Null unless the body is large enough, and wanted enough, to have a copy.
   std::shared_ptr<const HotCopy> on_hit(std::string_view key, const Content& content);
-  std::size_t bytes() const { return copies_->usage().bytes; }
+  std::size_t bytes() const { return copies_.usage().bytes; }
 
  private:
-  const int file_;
   const std::size_t budget_bytes_;
-  /// Offsets are never reused, since a socket may still hold the pages of a copy that has gone.
-  std::atomic<std::int64_t> end_ = 0;
-  std::unique_ptr<Lru<HotCopy>> copies_;
+  /// Each copy is charged at least this, which bounds the descriptors that they take.
+  const std::size_t least_charge_;
+  Lru<HotCopy> copies_;
 };
 
 }  // namespace knoll::server
