@@ -53,11 +53,14 @@ class MbTiles final : public TileStore {
   }
 
   void put(const grid::TileAddress& address, std::string_view bytes) override {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     bind(insert_, address);
     sqlite3_bind_blob64(insert_.get(), 4, bytes.data(), bytes.size(), SQLITE_STATIC);
     run(insert_);
     if (Clock::now() - saved_ > std::chrono::seconds(1)) save();
+    if (++tiles_put_ % 8 != 0) return;
+    lock.unlock();
+    partial_.file().start_sync();
   }
 
   void save() override {
@@ -173,6 +176,7 @@ class MbTiles final : public TileStore {
   Statement find_{nullptr, sqlite3_finalize};
   Statement insert_{nullptr, sqlite3_finalize};
   bool is_new_ = false;
+  std::uint64_t tiles_put_ = 0;
   Clock::time_point saved_ = Clock::now();
 };
 

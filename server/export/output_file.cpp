@@ -56,6 +56,8 @@ void Descriptor::truncate() const { check(ftruncate(descriptor_, 0) == 0); }
 
 void Descriptor::sync() const { check(fsync(descriptor_) == 0); }
 
+void Descriptor::start_sync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
 // A file system with no locks, as some networked ones are, is used without them.
 void Descriptor::lock() const { flock(descriptor_, LOCK_EX); }
 

@@ -20,6 +20,8 @@ class Descriptor {
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   void truncate() const;
   void sync() const;
+  /// Sends what was written on its way to the disk, so that a later sync stalls no one for long.
+  void start_sync() const;
   /// Locks last until the descriptor closes.
   void lock() const;
   bool try_lock() const;

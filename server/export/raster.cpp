@@ -82,6 +82,7 @@ Written write_bands(const terrain::Terrain& terrain, const formats::Raster& rast
       written.low = std::min(written.low, span.low);
       written.high = std::max(written.high, span.high);
     });
+    if (index % 8 == 0) file.start_sync();
     progress.add_done(count);
   });
   written.time = progress.elapsed_text();
