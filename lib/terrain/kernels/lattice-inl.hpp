@@ -3,6 +3,9 @@
 // A kernel for D dimensions has two functions. `prepare(Cell<D>)` does what depends on the cell
 // alone, and is called again only when a lane enters another cell. `at(prepared, Spot<D>)` returns
 // a Sample<D>. It always computes the gradient; the compiler drops it where it is not stored.
+//
+// Initialise structs of vectors with braces: on arm64 an implicit constructor is compiled without
+// the instruction set, and then cannot inline a vector's own.
 
 #if defined(KNOLL_LATTICE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KNOLL_LATTICE_INL
@@ -138,7 +141,7 @@ HWY_INLINE void each_vector(const Kernel& kernel, const Octave& octave, const Po
     }
   }
   const auto cell_at = [&](std::size_t i) KNOLL_LAMBDA {
-    Cell<D> cell;
+    Cell<D> cell{};
     KNOLL_UNROLL
     for (int axis = 0; axis < D; ++axis) cell.key[axis] = Load(words, axes[axis].key + i);
     return cell;

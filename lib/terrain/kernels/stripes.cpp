@@ -19,7 +19,7 @@ struct Stripes {
   };
 
   HWY_INLINE Phases prepare(const Cell<D>& cell) const {
-    Phases phases;
+    Phases phases{};
     KNOLL_UNROLL
     for (int corner = 0; corner < cell.corners; ++corner)
       phases.at[corner] = cell.corner_hash(corner);

@@ -29,7 +29,7 @@ struct Waves {
     const F heading = signed_unit(hash) * (spread / 4);
     const F east_rate = cosine(heading) * per_cell;
     const F south_rate = sine(heading) * per_cell;
-    Vector<D> rate;
+    Vector<D> rate{};
     if constexpr (D == 2) {
       rate = {{east_rate, south_rate}};
     } else {

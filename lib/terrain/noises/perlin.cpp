@@ -78,7 +78,7 @@ struct Perlin<3> {
   };
 
   HWY_INLINE Corners prepare(const Cell<3>& cell) const {
-    Corners corners;
+    Corners corners{};
     KNOLL_UNROLL
     for (int corner = 0; corner < 8; ++corner) {
       const U hash = cell.corner_hash(corner);
@@ -111,11 +111,7 @@ namespace knoll::terrain {
 HWY_EXPORT(sample_perlin);
 
 Noise perlin_noise(int dims) {
-  return {.sample =
-              [](auto&... request) {
-                HWY_DYNAMIC_DISPATCH(sample_perlin)
-                (request...);
-              },
+  return {.sample = KNOLL_DISPATCHED(sample_perlin),
           .cost = dims == 2 ? 1.0 : 2.0,
           .has_grid_shortcut = dims == 2};
 }

@@ -54,11 +54,11 @@ struct Simplex {
     F total = fraction[0] + fraction[1];
     if constexpr (D == 3) total += fraction[2];
     const F shift = total * unskew;
-    Sample<D> sum;
+    Sample<D> sum{};
     KNOLL_UNROLL
     for (int step = 0; step <= D; ++step) {
       U keys = splat_word(0);
-      Vector<D> offset;
+      Vector<D> offset{};
       KNOLL_UNROLL
       for (int axis = 0; axis < D; ++axis) {
         const F near = fraction[axis] - shift;
@@ -99,11 +99,7 @@ NoiseType simplex_type() {
           "Like `perlin` on a triangular lattice: rounder, with more contrast.",
           {},
           [](const params::Value&, int dims) {
-            return Noise{.sample =
-                             [](auto&... request) {
-                               HWY_DYNAMIC_DISPATCH(sample_skewed)
-                               (request...);
-                             },
+            return Noise{.sample = KNOLL_DISPATCHED(sample_skewed),
                          .cost = dims == 2 ? 1.1 : 1.8,
                          .skew = dims == 2 ? 0.36602540378443865 : 1.0 / 3};
           }};

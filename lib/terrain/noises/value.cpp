@@ -36,7 +36,7 @@ struct Value {
   }
 
   HWY_INLINE Corners prepare(const Cell<D>& cell) const {
-    Corners corners;
+    Corners corners{};
     KNOLL_UNROLL
     for (int corner = 0; corner < cell.corners; ++corner) {
       corners.height[corner] = height(cell.corner_hash(corner));
@@ -66,16 +66,13 @@ namespace knoll::terrain {
 HWY_EXPORT(sample_value);
 
 NoiseType value_type() {
-  return {"value",
-          "Random heights on a square lattice, blended. Blockier than `perlin`.",
-          {},
-          [](const params::Value&, int dims) {
-            return Noise{
-                .sample = [](auto&... request) { HWY_DYNAMIC_DISPATCH(sample_value)
-                                                 (request...); },
-                .cost = dims == 2 ? 0.7 : 1.2,
-                .has_grid_shortcut = dims == 2};
-          }};
+  const auto make = [](const params::Value&, int dims) -> Noise {
+    return {.sample = KNOLL_DISPATCHED(sample_value),
+            .cost = dims == 2 ? 0.7 : 1.2,
+            .has_grid_shortcut = dims == 2};
+  };
+  return {
+      "value", "Random heights on a square lattice, blended. Blockier than `perlin`.", {}, make};
 }
 
 }  // namespace knoll::terrain

@@ -19,7 +19,7 @@ struct Wave {
   HWY_INLINE Cell<D> prepare(const Cell<D>& cell) const { return cell; }
 
   HWY_INLINE Sample<D> at(const Cell<D>& cell, const Spot<D>& spot) const {
-    std::array<Sample<D>, Cell<D>::corners> corners;
+    std::array<Sample<D>, Cell<D>::corners> corners{};
     _Pragma("GCC unroll 1") for (int corner = 0; corner < cell.corners; ++corner) {
       const PlaneWave<D> wave = Waves{per_cell, spread}.from(rehash(cell.corner_hash(corner)),
                                                              spot.from_corner(corner), spot);

@@ -34,17 +34,14 @@ namespace knoll::terrain {
 HWY_EXPORT(sample_white);
 
 NoiseType white_type() {
+  const auto make = [](const params::Value&, int) -> Noise {
+    return {.sample = KNOLL_DISPATCHED(sample_white), .cost = 0.6, .is_smooth = false};
+  };
   return {"white",
           "An unrelated value for each square cell of 1 / `frequency` metres, with a corner at the "
           "origin.",
           {},
-          [](const params::Value&, int) {
-            return Noise{
-                .sample = [](auto&... request) { HWY_DYNAMIC_DISPATCH(sample_white)
-                                                 (request...); },
-                .cost = 0.6,
-                .is_smooth = false};
-          }};
+          make};
 }
 
 }  // namespace knoll::terrain
