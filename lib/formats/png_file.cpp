@@ -1,7 +1,9 @@
 #include "formats/png_file.hpp"
 
+#include <libdeflate.h>
 #include <png.h>
 
+#include <array>
 #include <new>
 #include <stdexcept>
 #include <utility>
@@ -19,8 +21,7 @@ PngFile::PngFile(Sink sink) : sink_(std::move(sink)) {
     PngFile& file = *static_cast<PngFile*>(png_get_io_ptr(png));
     if (file.failure_) return;
     try {
-      file.sink_(file.written_, {reinterpret_cast<const char*>(bytes), size});
-      file.written_ += size;
+      file.put(bytes, size);
     } catch (...) {
       file.failure_ = std::current_exception();
     }
@@ -48,11 +49,24 @@ void PngFile::write_header(int columns, int rows, Pixel pixel) {
   });
 }
 
+// png_write_chunk would take the checksum from zlib, which is a twelfth of a tile's whole cost.
 void PngFile::write_pixels(std::span<const std::uint8_t> compressed) {
-  guarded([&] {
-    png_write_chunk(png_, reinterpret_cast<png_const_bytep>("IDAT"), compressed.data(),
-                    compressed.size());
-  });
+  constexpr std::string_view name = "IDAT";
+  const auto put_number = [&](std::uint32_t number) {
+    std::array<png_byte, 4> bytes{};
+    png_save_uint_32(bytes.data(), number);
+    put(bytes.data(), bytes.size());
+  };
+  put_number(static_cast<std::uint32_t>(compressed.size()));
+  put(name.data(), name.size());
+  put(compressed.data(), compressed.size());
+  put_number(libdeflate_crc32(libdeflate_crc32(0, name.data(), name.size()), compressed.data(),
+                              compressed.size()));
+}
+
+void PngFile::put(const void* bytes, std::size_t size) {
+  sink_(written_, {static_cast<const char*>(bytes), size});
+  written_ += size;
 }
 
 void PngFile::write_end() {

@@ -1,4 +1,5 @@
-// The frame of a PNG file around pixels that are already compressed, written by libpng. It holds no
+// The frame of a PNG file around pixels that are already compressed, written by libpng but for the
+// data chunks. It holds no
 // gamma or colour chunk: browsers would apply them to the heights.
 #pragma once
 
@@ -30,6 +31,8 @@ class PngFile {
   void write_end();
 
  private:
+  void put(const void* bytes, std::size_t size);
+
   template <class Calls>
   void guarded(const Calls& calls);
 
