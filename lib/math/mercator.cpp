@@ -4,9 +4,8 @@
 
 namespace knoll::math {
 
-double z_of_latitude(double degrees) {
-  const double sine =
-      sincos_degrees(std::clamp(degrees, -map_edge_latitude, map_edge_latitude)).sin;
+double z_of_latitude(double degrees, double limit) {
+  const double sine = sincos_degrees(std::clamp(degrees, -limit, limit)).sin;
   return earth_radius_m / 2 * log((1 - sine) / (1 + sine));
 }
 

@@ -13,8 +13,8 @@ inline constexpr double map_edge_latitude = 85.0511287798066;
 inline double x_of_longitude(double degrees) { return degrees / 360 * circumference_m; }
 inline double longitude_of_x(double x) { return x / circumference_m * 360; }
 
-/// Latitudes beyond the map's edge are clamped to it.
-double z_of_latitude(double degrees);
+/// Latitudes beyond `limit` are clamped to it.
+double z_of_latitude(double degrees, double limit = map_edge_latitude);
 double latitude_of_z(double z);
 
 /// Sine and cosine of the latitude at z. On a globe the cosine is true metres per unit of x or z.

@@ -117,7 +117,8 @@ void each_patch(const Places& places, Surface surface, bool large, const PatchVi
   const Size size = large ? large_patch : small_patch;
   if (!places.is_lonlat) return each_plane_patch(places, size, visit);
   const std::vector<double> x = converted(places.east, math::x_of_longitude);
-  const std::vector<double> z = converted(places.south, math::z_of_latitude);
+  const std::vector<double> z =
+      converted(places.south, [](double lat) { return math::z_of_latitude(lat); });
   each_plane_patch({x, z, places.footprint, places.is_grid}, size, visit);
 }
 

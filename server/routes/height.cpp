@@ -43,6 +43,9 @@ Plan plan_point(const Request& request) {
   const double east = query[is_lonlat ? "lon" : "x"].number();
   const double south = query[is_lonlat ? "lat" : "z"].number();
   const double footprint = query["footprint"].number();
+  // A pole has no finite z; this latitude is about a metre from it.
+  const bool is_globe = request.world->terrain().surface() == terrain::Surface::sphere;
+  const double limit = is_globe ? 89.99999 : math::map_edge_latitude;
   return json_plan(request.world->terrain().cost(true), [=, world = request.world] {
     float height = 0;
     std::uint8_t material = 0;
@@ -52,7 +55,7 @@ Plan plan_point(const Request& request) {
                        static_cast<double>(height),
                        params::json_string(world->terrain().materials()[material].name),
                        is_lonlat ? math::x_of_longitude(east) : east,
-                       is_lonlat ? math::z_of_latitude(south) : south, footprint,
+                       is_lonlat ? math::z_of_latitude(south, limit) : south, footprint,
                        params::json_string(world->seed()));
   });
 }

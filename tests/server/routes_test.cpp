@@ -154,6 +154,14 @@ TEST(Routes, EveryListedWorldHasMetadataWhoseLinksWork) {
   }
 }
 
+TEST(Routes, APolarPointOnAGlobeIsNamedByItsOwnZ) {
+  const Server server;
+  const Json polar = parsed(server.get("/height?lon=10&lat=88"));
+  const Json again =
+      parsed(server.get("/height?x=" + polar["x"].dump() + "&z=" + polar["z"].dump()));
+  EXPECT_NEAR(again["height"].get<double>(), polar["height"].get<double>(), 0.01);
+}
+
 TEST(Routes, AnInlineIdHoldsItsWorldForAnyServer) {
   const Json made = parsed(Server().post("/worlds", "// flat\n" + flat_world(77)));
   const std::string id = made["id"];
