@@ -86,6 +86,10 @@ bool is_pyramid(const Value& flags) {
   for (const char* raster : {"png", "r16", "raw", "f32", "tif", "tiff"}) {
     if (extension == raster) return false;
   }
+  for (const char* other : {"jpg", "jpeg", "webp", "exr", "glb", "json", "sqlite", "db", "zip"}) {
+    if (extension != other) continue;
+    throw InputError("output", "must end in .png, .r16, .f32, .tif or .mbtiles, or be a folder");
+  }
   if (extension == "mbtiles" || flags["zoom"].given) return true;
   return std::ranges::none_of(raster_flags(), [&](const Param& p) { return flags[p.name].given; });
 }

@@ -45,6 +45,9 @@ formats::Raster read_raster(const Value& flags, const terrain::Terrain& terrain,
   }
   auto raster = formats::Raster::read(flags, terrain, grid, format, 0);
   if (!flags["encoding"].given) raster.encoding = "gray16";
+  if (raster.extension != "png" && raster.encoding != "gray16") {
+    throw InputError("encoding", "is for a .png file");
+  }
   raster.south_first = flags["flip"].flag();
   if (engine == nullptr) return raster;
   if (raster.encoding != "gray16") throw InputError("encoding", "must be gray16 with --engine");

@@ -28,6 +28,7 @@ Plan plan_readiness(const Request& request) {
 }
 
 Plan plan_metrics(const Request& request) {
+  if (!request.site.metrics) throw Problem(404, "only a running server has metrics");
   Plan plan = live_plan(metrics_type, request.site.metrics);
   plan.gzip = Gzip::when_accepted;
   return plan;

@@ -53,7 +53,7 @@ class Site {
   Catalogue catalogue;
   /// A running server fills these in.
   std::function<bool()> is_ready = [] { return true; };
-  std::function<std::string()> metrics = [] { return std::string(); };
+  std::function<std::string()> metrics;  ///< empty where no server runs
 };
 
 }  // namespace knoll::server
