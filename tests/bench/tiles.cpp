@@ -63,6 +63,24 @@ void tile_over_http(benchmark::State& state) {
 }
 BENCHMARK(tile_over_http)->Name("tile/http")->Iterations(300);
 
+/// The same with a second request always waiting, as from a map, so that no thread has to be woken.
+void tile_over_http_busy(benchmark::State& state) {
+  const test::Server server(
+      {"--threads", "1", "--io-threads", "1", "--worlds", benchmark_folder()});
+  std::array<test::Client, 2> clients = {server.connect(), server.connect()};
+  int number = 0;
+  for (const test::Client& client : clients) client.send_request("GET", benchmark_tile(number++));
+  for ([[maybe_unused]] auto _ : state) {
+    test::Client& client = clients[number % 2];
+    const test::Reply reply = client.receive();
+    if (reply.status != 200) throw std::runtime_error(reply.body);
+    client.send_request("GET", benchmark_tile(number++));
+  }
+  for (test::Client& client : clients) client.receive();
+  if (server.metric("knoll_renders_total") < number) throw std::runtime_error("a tile was cached");
+}
+BENCHMARK(tile_over_http_busy)->Name("tile/http_two_clients")->Iterations(300);
+
 void tile_in_process(benchmark::State& state) {
   int number = 0;
   for ([[maybe_unused]] auto _ : state) local_client().get(benchmark_tile(number++));
