@@ -89,7 +89,7 @@ void append_pixels(terrain::Scratch& scratch, std::span<float* const> channels, 
   auto* bytes = scratch.array<std::int32_t>(width);
   for (const float* channel : channels) {
     each_point(terrain::padded(width), [=](std::size_t i) {
-      bytes[i] = static_cast<std::int32_t>(terrain::between(channel[i], 0, 255) + 0.5F);
+      bytes[i] = static_cast<std::int32_t>(terrain::between(channel[i] + 0.5F, 0, 255));
     });
     for (std::size_t i = 0; i < width; ++i)
       out[i * channels.size()] = static_cast<std::uint8_t>(bytes[i]);

@@ -165,6 +165,7 @@ std::string allowed(const Param& param) {
     case Kind::object:
       return "an object";
     case Kind::list:
+      if (param.min == param.max) return fmt::format("a list of {} items", param.max);
       if (param.min == 0) return fmt::format("a list of at most {} items", param.max);
       return fmt::format("a list of {} to {} items", param.min, param.max);
     case Kind::variant:

@@ -58,27 +58,28 @@ float crest_of(float n) { return greater(1 - std::abs(n), 0); }
 
 std::vector<Param> fractal_keys() {
   static const Param fractal =
-      object(
-          "fractal",
-          {choice("type", {"single", "fbm", "ridged", "damped"},
-                  "`fbm` adds the octaves. `ridged` folds each into crests and keeps detail "
-                  "near the crests before it. `damped` weakens each where those before it are "
-                  "steep.")
-               .otherwise("single"),
-           integer("octaves", 1, 32, "How many; `single` uses one.").otherwise("6").usually(1, 20),
-           number("lacunarity", 1, 8, "Each octave's frequency over the last one's.")
-               .otherwise("2")
-               .usually(1.5, 3),
-           number("gain", 0, 2, "Each octave's amplitude over the last one's.")
-               .otherwise("0.5")
-               .usually(0.2, 0.8),
-           flag("normalize", "Divide by the sum of the octaves' amplitudes."),
-           number("fine_detail", 0, 1, "For `ridged`: how much detail the valleys keep.")
-               .otherwise("0"),
-           number("damping", 0, 100, "For `damped`: how strongly slope weakens an octave.")
-               .otherwise("1")
-               .usually(0, 4)},
-          "Repeats the noise in octaves, each finer and weaker than the last.")
+      object("fractal",
+             {choice("type", {"single", "fbm", "ridged", "damped"},
+                     "`fbm` adds the octaves. `ridged` folds each into crests and keeps detail "
+                     "near the crests before it. `damped` weakens each where those before it are "
+                     "steep.")
+                  .otherwise("single"),
+              integer("octaves", 1, 32, "How many. Give a `type` with it: `single` uses one.")
+                  .otherwise("6")
+                  .usually(1, 20),
+              number("lacunarity", 1, 8, "Each octave's frequency over the last one's.")
+                  .otherwise("2")
+                  .usually(1.5, 3),
+              number("gain", 0, 2, "Each octave's amplitude over the last one's.")
+                  .otherwise("0.5")
+                  .usually(0.2, 0.8),
+              flag("normalize", "Divide by the sum of the octaves' amplitudes."),
+              number("fine_detail", 0, 1, "For `ridged`: how much detail the valleys keep.")
+                  .otherwise("0"),
+              number("damping", 0, 100, "For `damped`: how strongly slope weakens an octave.")
+                  .otherwise("1")
+                  .usually(0, 4)},
+             "Repeats the noise in octaves, each finer and weaker than the last.")
           .checked_by(check_fractal)
           .shared_as("fractal");
   return {seed("seed", "Picks another pattern. It is mixed with the world's seed.").otherwise("0"),

@@ -25,7 +25,8 @@ params::Param warp_key() {
               integer("octaves", 1, 32, "Each has twice the frequency and half the amplitude.")
                   .otherwise("3")
                   .usually(1, 8),
-              number("amplitude", -1e7, 1e7, "The first octave's greatest displacement.")
+              number("amplitude", -1e7, 1e7,
+                     "The first octave's greatest displacement. Give a `mode` with it.")
                   .otherwise("300")
                   .in("m")
                   .usually(0, 3000),

@@ -190,7 +190,9 @@ void add_signal_routes(Routes& routes) {
       text("start", 32, "A number added to every input, or `random` to draw one.").otherwise("0"),
       number("value", -signal_reach, signal_reach, "The first input.").otherwise("0"),
       number("step", -1e9, 1e9, "From one input to the next.").otherwise("0.01"),
-      integer("count", 1, most_points, "How many values: 1 unless given, or 1000 in a graph.")};
+      integer(
+          "count", 1, most_points,
+          "How many values, up to the `max_points` setting: 1 unless given, or 1000 in a graph.")};
   routes.push_back({
       .pattern = "/signal",
       .summary = "BeamNG's Perlin Noise node, over a run of inputs.",
@@ -220,7 +222,8 @@ void add_number_routes(Routes& routes) {
                 number("min", -1e15, 1e15, "The least.").otherwise("0"),
                 number("max", -1e15, 1e15, "The most.").otherwise("1"),
                 integer("index", -9e15, 9e15, "Of the first number.").otherwise("0"),
-                integer("count", 1, most_points, "How many.").otherwise("1"),
+                integer("count", 1, most_points, "How many, up to the `max_points` setting.")
+                    .otherwise("1"),
                 flag("integer", "Whole numbers, with both ends included."),
                 flag("smooth", "Drive them by noise, so that each is near the last."),
                 number("step", 1e-9, 1, "For `smooth`: cells of noise from one index to the next.")
