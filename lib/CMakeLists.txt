@@ -27,10 +27,15 @@ set(hot_sources ${terrain_sources})
 list(FILTER hot_sources INCLUDE REGEX "/terrain/")
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
 
-# Clang takes minutes to instrument one kernel, so the fuzzers leave them to the asan preset.
-if(KNOLL_FUZZ)
+# Instrumenting a kernel's inlined temporaries takes minutes a file. The fuzzers leave kernels out,
+# and the other presets check only their loads and stores.
+if(KNOLL_SANITIZE)
   list(FILTER hot_sources INCLUDE REGEX "/(noises|kernels)/")
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  set(lighter -O3 -g0 -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+  if(KNOLL_FUZZ)
+    set(lighter -fno-sanitize=all)
+  endif()
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${lighter}")
 endif()
 
 add_subdirectory(formats)
