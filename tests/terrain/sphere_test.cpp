@@ -67,7 +67,8 @@ TEST(Sphere, PlacementTurnsTheGlobeAboutTheAnchor) {
 
 TEST(Sphere, MasksKnowLatitudeAndTheCompass) {
   const Sampled belts(
-      R"({"type": "constant", "value": 1, "mask": [{"type": "latitude", "absolute": true, "min": 29.99, "max": 30.01}]})",
+      R"({"type": "constant", "value": 1,
+          "mask": [{"type": "latitude", "absolute": true, "min": 29.99, "max": 30.01}]})",
       on_sphere);
   EXPECT_EQ(along_parallel(belts, -30, 77, 1, 1)[0], 1);
   EXPECT_EQ(along_parallel(belts, 30.02, 77, 1, 1)[0], 0);
