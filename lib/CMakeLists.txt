@@ -30,7 +30,7 @@ set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
 # Instrumenting a kernel's inlined temporaries takes minutes a file. The fuzzers leave kernels out,
 # and the other presets check only their loads and stores.
 if(KNOLL_SANITIZE)
-  list(FILTER hot_sources INCLUDE REGEX "/(noises|kernels)/")
+  list(FILTER hot_sources INCLUDE REGEX "/noise/(types|kernels)/")
   set(lighter -O3 -g0 -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
   if(KNOLL_FUZZ)
     set(lighter -fno-sanitize=all)

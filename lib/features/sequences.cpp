@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "math/hash.hpp"
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 
 namespace knoll::features {
 

@@ -6,7 +6,7 @@
 
 #include "params/fault.hpp"
 #include "params/text.hpp"
-#include "terrain/volume.hpp"
+#include "terrain/noise/volume.hpp"
 
 namespace knoll::features {
 namespace {

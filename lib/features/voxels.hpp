@@ -6,8 +6,8 @@
 
 #include "features/block_grid.hpp"
 #include "features/worms.hpp"
+#include "terrain/noise/volume.hpp"
 #include "terrain/terrain.hpp"
-#include "terrain/volume.hpp"
 
 namespace knoll::features {
 

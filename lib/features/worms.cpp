@@ -4,7 +4,7 @@
 
 #include "features/dice.hpp"
 #include "math/elementary.hpp"
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 
 namespace knoll::features {
 namespace {

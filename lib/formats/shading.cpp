@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "math/elementary.hpp"
-#include "terrain/kernels/each_point.hpp"
+#include "terrain/eval/each_point.hpp"
 
 namespace knoll::formats {
 namespace {

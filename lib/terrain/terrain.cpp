@@ -7,11 +7,11 @@
 #include "math/hash.hpp"
 #include "math/mercator.hpp"
 #include "params/fault.hpp"
-#include "terrain/filters/height_map.hpp"
-#include "terrain/layers.hpp"
-#include "terrain/materials.hpp"
-#include "terrain/noise.hpp"
-#include "terrain/patches.hpp"
+#include "terrain/eval/patches.hpp"
+#include "terrain/layer_list.hpp"
+#include "terrain/layers/height_map.hpp"
+#include "terrain/masks/materials.hpp"
+#include "terrain/noise/noise.hpp"
 
 namespace knoll::terrain {
 namespace {

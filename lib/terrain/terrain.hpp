@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "params/value.hpp"
-#include "terrain/places.hpp"
+#include "terrain/eval/places.hpp"
 
 namespace knoll::terrain {
 

@@ -13,7 +13,7 @@
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/points.hpp"
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 
 namespace knoll::server {
 namespace {

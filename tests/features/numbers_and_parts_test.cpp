@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 #include "tests/features/routes.hpp"
 
 namespace knoll::test {

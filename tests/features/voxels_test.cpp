@@ -3,7 +3,7 @@
 #include <cstring>
 #include <set>
 
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 #include "tests/features/routes.hpp"
 
 namespace knoll::test {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "terrain/noise.hpp"
-#include "terrain/source.hpp"
+#include "terrain/eval/source.hpp"
+#include "terrain/noise/noise.hpp"
 
 namespace knoll::test {
 

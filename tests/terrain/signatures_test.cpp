@@ -3,7 +3,7 @@
 #include <complex>
 #include <numeric>
 
-#include "terrain/engine_noise.hpp"
+#include "terrain/noise/engine_noise.hpp"
 #include "tests/terrain/sampling.hpp"
 
 namespace knoll::test {

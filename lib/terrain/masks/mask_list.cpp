@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terrain/kernels/fields.hpp"
-#include "terrain/kernels/mix.hpp"
-#include "terrain/source.hpp"
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/mix.hpp"
+#include "terrain/eval/source.hpp"
 #include "terrain/terrain.hpp"
 
 namespace knoll::terrain {

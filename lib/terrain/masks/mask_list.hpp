@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "terrain/node.hpp"
+#include "terrain/eval/node.hpp"
 
 namespace knoll::terrain {
 

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "math/mercator.hpp"
-#include "terrain/kernels/fields.hpp"
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/source.hpp"
+#include "terrain/eval/stack.hpp"
+#include "terrain/eval/stencil.hpp"
 #include "terrain/masks/mask_list.hpp"
-#include "terrain/source.hpp"
-#include "terrain/stack.hpp"
-#include "terrain/stencil.hpp"
 
 namespace knoll::terrain {
 namespace {

@@ -1,0 +1,19 @@
+// The ground a step away in each compass direction, for what an analytic gradient cannot tell.
+#pragma once
+
+#include "terrain/eval/stack.hpp"
+
+namespace knoll::terrain {
+
+struct Stencil {
+  const float* east;
+  const float* west;
+  const float* south;
+  const float* north;
+  Compass compass;
+};
+
+/// Four calls of Ground::sample, at no finer a footprint than `scale_m`.
+Stencil sample_around(Scratch& scratch, const Ground& ground, double scale_m, float step_m);
+
+}  // namespace knoll::terrain

@@ -1,0 +1,62 @@
+#include "terrain/layers/distortion.hpp"
+
+#include "math/elementary.hpp"
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/stack.hpp"
+#include "terrain/noise/warp.hpp"
+
+namespace knoll::terrain {
+namespace {
+
+/// A direction has no meaning at a pole, so the push fades out beyond about 87 degrees.
+constexpr float polar_cosine = 0.05F;
+
+/// Spreads the distance in shift[0] over the axes.
+void aim(const Shift& shift, const Points& points, double degrees) {
+  Scratch scratch;
+  const Compass compass = compass_at(scratch, points, polar_cosine);
+  const math::SinCos heading = math::sincos_degrees(degrees);
+  const Field share = scratch.field_like(shift[0]);
+  fill(share, 0);
+  for (int axis = points.dims() - 1; axis >= 0; --axis) {
+    each_point(share.count, [=, east = static_cast<float>(heading.cos),
+                             south = static_cast<float>(heading.sin)](std::size_t i) {
+      share.value[i] = east * compass.east[axis][i] + south * compass.south[axis][i];
+    });
+    if (axis > 0) copy(shift[0], shift[axis]);
+    multiply(shift[axis], share);
+  }
+}
+
+void distort(const Distortion& distortion, const Ground& ground, const Field& out) {
+  const Block& block = ground.block();
+  Scratch scratch;
+  const Field weight = scratch.field_like(out);
+  fill(weight, 0);
+  Shift shift;
+  for (int axis = 0; axis < block.dims(); ++axis) shift[axis] = scratch.field_like(out);
+  if (!distortion.masks.weigh(ground, shift[0])) return ground.sample(block, out);
+  add_scaled(weight, shift[0], distortion.opacity);
+  for (std::size_t axis = 0; axis < distortion.channels.size(); ++axis) {
+    distortion.channels[axis].run(ground, shift[axis]);
+    multiply(shift[axis], weight);
+  }
+  if (distortion.channels.size() == 1) aim(shift, block.points, distortion.direction_degrees);
+  const Points displaced(scratch, block.points, shift);
+  ground.sample({displaced, block.detail}, out);
+  pull_back(out, shift);
+}
+
+}  // namespace
+
+Node distortion_step(Distortion distortion) {
+  Traits traits{.cost = 1.5, .suits_grids = false, .resamples = 1};
+  traits.include(distortion.masks.traits());
+  for (const Node& channel : distortion.channels) traits.include(channel.traits);
+  return {[distortion = std::move(distortion)](const Ground& ground, const Field& out) {
+            distort(distortion, ground, out);
+          },
+          traits};
+}
+
+}  // namespace knoll::terrain

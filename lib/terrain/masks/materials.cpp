@@ -1,0 +1,68 @@
+#include "terrain/masks/materials.hpp"
+
+#include <algorithm>
+
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/stack.hpp"
+
+namespace knoll::terrain {
+
+params::Param material_list() {
+  using namespace params;
+  const Param material =
+      object("material",
+             {text("name", 64, "What `/height` and `/bricks` call it.").required(),
+              color("color", "In pictures and meshes.").otherwise("#808080"), mask_list(),
+              number("softness", 0, 1,
+                     "1 blends its colour in by the mask's weight; less sharpens the border, "
+                     "which is where the weight is 0.5.")
+                  .otherwise("1")},
+             "A place has the last material whose masks weigh 0.5 or more there.")
+          .shared_as("material");
+  return list("materials", material, 0, 64, "Later ones paint over earlier ones.");
+}
+
+Painter::Painter(const params::Value& list, const Context& context) {
+  for (const params::Value& material : list.items) {
+    materials_.push_back({material["name"].text, material["color"].color()});
+    coats_.push_back({MaskList(material["mask"], context, &measures_),
+                      1 / greater(material["softness"].real(), 1e-6F)});
+    traits_.include(coats_.back().masks.traits());
+    traits_.cost += 0.4;
+  }
+  if (std::ranges::none_of(coats_, [](const Coat& coat) { return coat.masks.empty(); })) {
+    materials_.push_back({"ground", {0x8c, 0x9a, 0x6b}});
+  }
+}
+
+Painter::Paint Painter::paint(Scratch& scratch, const Ground& ground) const {
+  const std::size_t count = ground.block().count();
+  const auto filled = [&](float value) {
+    const Field field = scratch.field(count, 0);
+    fill(field, value);
+    return field.value;
+  };
+  const params::Color bare = materials_.back().color;
+  const Paint paint{filled(static_cast<float>(materials_.size() - 1)),
+                    {filled(bare[0]), filled(bare[1]), filled(bare[2])}};
+  SharedMeasures::Slot* slots = measures_.empty_slots(scratch, count);
+  const Field weight = scratch.field(count, 0);
+  for (std::size_t k = 0; k < coats_.size(); ++k) {
+    if (!coats_[k].masks.weigh(ground, weight, slots)) continue;
+    const params::Color bytes = materials_[k].color;
+    const std::array<float, 3> color = {static_cast<float>(bytes[0]), static_cast<float>(bytes[1]),
+                                        static_cast<float>(bytes[2])};
+    each_point(count, [=, index = static_cast<float>(k),
+                       contrast = coats_[k].contrast](std::size_t i) {
+      const float under = paint.index[i];
+      paint.index[i] = weight.value[i] >= 0.5F ? index : under;
+      const float cover = saturate((weight.value[i] - 0.5F) * contrast + 0.5F);
+      for (int channel = 0; channel < 3; ++channel) {
+        paint.color[channel][i] = (1 - cover) * paint.color[channel][i] + cover * color[channel];
+      }
+    });
+  }
+  return paint;
+}
+
+}  // namespace knoll::terrain
