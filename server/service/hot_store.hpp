@@ -5,8 +5,8 @@
 #include <memory>
 #include <string_view>
 
+#include "cache/lru.hpp"
 #include "server/service/content.hpp"
-#include "server/site/lru.hpp"
 
 namespace knoll::server {
 

@@ -14,8 +14,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cache/lru.hpp"
 #include "server/service/content.hpp"
-#include "server/site/lru.hpp"
 
 namespace knoll::server {
 

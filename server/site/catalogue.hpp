@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cache/lru.hpp"
 #include "server/site/config.hpp"
-#include "server/site/lru.hpp"
 #include "world/world.hpp"
 
 namespace knoll::server {
