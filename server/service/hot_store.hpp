@@ -33,7 +33,7 @@ class HotStore {
   const std::size_t budget_bytes_;
   /// Each copy is charged at least this, which bounds the descriptors that they take.
   const std::size_t least_charge_;
-  Lru<HotCopy> copies_;
+  cache::Lru<HotCopy> copies_;
 };
 
 }  // namespace knoll::server

@@ -11,7 +11,7 @@ namespace knoll::server {
 
 /// The state of other parts, read at each scrape.
 struct Readings {
-  Lru<Content>::Usage cache;
+  cache::Lru<Content>::Usage cache;
   std::size_t cache_budget_bytes;
   RenderPool::Usage pool;
   std::size_t render_threads;

@@ -59,7 +59,7 @@ class RenderPool {
   /// Waits for the running renders, and drops the rest unanswered.
   void stop();
 
-  Lru<Content>& cache() { return cache_; }
+  cache::Lru<Content>& cache() { return cache_; }
 
   /// Submissions with one key share one run of `work`, whose result is cached if it is a 200. With
   /// an empty key it is neither shared nor cached. What `work` throws is delivered as a problem,
@@ -82,7 +82,7 @@ class RenderPool {
   void retire(Job& job);
 
   const Limits limits_;
-  Lru<Content> cache_;
+  cache::Lru<Content> cache_;
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::unordered_map<std::string_view, JobPtr> by_key_;

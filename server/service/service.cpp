@@ -289,7 +289,7 @@ ContentPtr Service::render(const Plan& plan, bool as_gzip) {
 }
 
 std::string Service::scrape() {
-  Lru<Content>::Usage cache = pool_.cache().usage();
+  cache::Lru<Content>::Usage cache = pool_.cache().usage();
   cache.bytes += hot_.bytes() + shortcuts_.usage().bytes;
   return metrics_.scrape({
       .cache = cache,

@@ -61,7 +61,7 @@ class Service {
   const TrustedProxies proxies_;
   const bool allows_any_origin_;
   Metrics metrics_;
-  Lru<Shortcut> shortcuts_;
+  cache::Lru<Shortcut> shortcuts_;
   HotStore hot_;
   RenderPool pool_;
 };

@@ -76,8 +76,8 @@ class Catalogue {
   std::map<std::string, Watched> watched_;
   bool folder_was_unreadable_ = false;
 
-  mutable Lru<Edition> inline_;
-  mutable Lru<world::World> compiled_;
+  mutable cache::Lru<Edition> inline_;
+  mutable cache::Lru<world::World> compiled_;
 };
 
 }  // namespace knoll::server
