@@ -8,7 +8,7 @@ foreach(file IN LISTS files)
 endforeach()
 string(SHA256 id "${hashes}")
 string(SUBSTRING ${id} 0 16 id)
-file(WRITE ${OUTPUT} "#include \"server/site/build.hpp\"
+file(WRITE ${OUTPUT} "#include \"server/config/build.hpp\"
 
 std::string_view knoll::server::version() { return \"${VERSION}\"; }
 std::string_view knoll::server::build_id() { return \"${id}\"; }

@@ -8,7 +8,7 @@
 #include "math/simd.hpp"
 #include "params/read.hpp"
 #include "server/commands/command.hpp"
-#include "server/site/build.hpp"
+#include "server/config/build.hpp"
 
 namespace knoll::server {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "server/commands/command.hpp"
-#include "server/site/file.hpp"
+#include "server/config/file.hpp"
 #include "world/definition.hpp"
 
 namespace knoll::server {

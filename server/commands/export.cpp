@@ -7,10 +7,10 @@
 
 #include "formats/raster.hpp"
 #include "server/commands/command.hpp"
+#include "server/config/config.hpp"
+#include "server/config/cpus.hpp"
 #include "server/export/engines.hpp"
 #include "server/routes/tiles.hpp"
-#include "server/service/cpus.hpp"
-#include "server/site/config.hpp"
 
 namespace knoll::server {
 namespace {

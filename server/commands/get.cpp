@@ -9,8 +9,8 @@
 
 #include "params/text.hpp"
 #include "server/commands/command.hpp"
-#include "server/site/config.hpp"
-#include "server/site/local_client.hpp"
+#include "server/config/config.hpp"
+#include "server/render/local_client.hpp"
 
 namespace knoll::server {
 namespace {

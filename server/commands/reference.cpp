@@ -3,8 +3,8 @@
 
 #include "params/markdown.hpp"
 #include "server/commands/command.hpp"
+#include "server/config/config.hpp"
 #include "server/routes/openapi.hpp"
-#include "server/site/config.hpp"
 
 namespace knoll::server {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "math/simd.hpp"
 #include "server/commands/command.hpp"
+#include "server/config/build.hpp"
+#include "server/config/cpus.hpp"
 #include "server/http/server.hpp"
-#include "server/service/cpus.hpp"
-#include "server/service/housekeeper.hpp"
-#include "server/site/build.hpp"
+#include "server/worlds/housekeeper.hpp"
 
 namespace knoll::server {
 namespace {

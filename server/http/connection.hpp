@@ -8,7 +8,7 @@
 #include <string>
 
 #include "server/http/request_reader.hpp"
-#include "server/service/service.hpp"
+#include "server/http/responder.hpp"
 
 namespace knoll::server {
 

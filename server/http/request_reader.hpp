@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "server/service/exchange.hpp"
+#include "server/http/exchange.hpp"
 
 namespace knoll::server {
 

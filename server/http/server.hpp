@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "server/service/service.hpp"
+#include "server/http/responder.hpp"
 
 namespace knoll::server {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "features/cells.hpp"
-#include "server/routes/route.hpp"
+#include "server/routing/route.hpp"
 
 namespace knoll::server {
 

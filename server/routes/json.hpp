@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "server/routes/route.hpp"
+#include "server/routing/route.hpp"
 
 namespace knoll::server {
 

@@ -1,7 +1,7 @@
 // Each file of routes has one function here, and one line in all_routes().
 #pragma once
 
-#include "server/routes/route.hpp"
+#include "server/routing/route.hpp"
 
 namespace knoll::server {
 

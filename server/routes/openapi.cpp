@@ -7,7 +7,7 @@
 
 #include "params/markdown.hpp"
 #include "params/schema.hpp"
-#include "server/site/build.hpp"
+#include "server/config/build.hpp"
 
 namespace knoll::server {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "server/site/router.hpp"
+#include "server/routing/router.hpp"
 
 namespace knoll::server {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "server/site/site.hpp"
+#include "server/routing/planner.hpp"
 
 namespace knoll::server {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/routes/route.hpp"
+#include "server/routing/route.hpp"
 
 namespace knoll::server {
 

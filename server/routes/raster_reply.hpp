@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/raster.hpp"
-#include "server/routes/route.hpp"
+#include "server/routing/route.hpp"
 
 namespace knoll::server {
 

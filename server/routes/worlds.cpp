@@ -5,8 +5,8 @@
 #include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
-#include "server/site/site.hpp"
-#include "server/site/target.hpp"
+#include "server/routing/planner.hpp"
+#include "server/routing/target.hpp"
 #include "world/view.hpp"
 
 namespace knoll::server {

@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "server/site/local_client.hpp"
+#include "server/render/local_client.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/support/process.hpp"
 

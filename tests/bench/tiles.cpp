@@ -8,7 +8,7 @@
 #include "formats/png.hpp"
 #include "grid/grid.hpp"
 #include "math/mercator.hpp"
-#include "server/site/local_client.hpp"
+#include "server/render/local_client.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/formats/decoded_png.hpp"
 #include "tests/support/server.hpp"

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/site/local_client.hpp"
+#include "server/render/local_client.hpp"
 
 namespace knoll::test {
 

@@ -1,10 +1,10 @@
 // Any id is refused or names a world, and any text comes back from its own id.
-#include "server/site/inline_id.hpp"
+#include "server/worlds/inline_id.hpp"
 
 #include <cstdint>
 #include <cstdlib>
 
-#include "server/site/catalogue.hpp"
+#include "server/worlds/catalogue.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace knoll::server;

@@ -2,9 +2,9 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "server/http/negotiation.hpp"
+#include "server/http/proxies.hpp"
 #include "server/http/request_reader.hpp"
-#include "server/service/negotiation.hpp"
-#include "server/service/proxies.hpp"
 
 namespace knoll::server {
 namespace {

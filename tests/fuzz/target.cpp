@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "params/text.hpp"
-#include "server/service/content.hpp"
-#include "server/site/site.hpp"
+#include "server/render/content.hpp"
+#include "server/routing/planner.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace knoll::server;

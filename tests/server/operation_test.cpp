@@ -6,7 +6,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "server/site/inline_id.hpp"
+#include "server/worlds/inline_id.hpp"
 #include "tests/server/expectations.hpp"
 
 namespace knoll::test {

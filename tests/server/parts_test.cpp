@@ -2,8 +2,8 @@
 #include <future>
 #include <semaphore>
 
-#include "server/service/cpus.hpp"
-#include "server/service/render_pool.hpp"
+#include "server/config/cpus.hpp"
+#include "server/render/render_pool.hpp"
 #include "tests/server/expectations.hpp"
 
 namespace knoll::server {

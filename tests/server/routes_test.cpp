@@ -7,7 +7,7 @@
 #include <random>
 
 #include "math/simd.hpp"
-#include "server/site/inline_id.hpp"
+#include "server/worlds/inline_id.hpp"
 #include "tests/server/expectations.hpp"
 
 namespace knoll::test {

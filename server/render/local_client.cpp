@@ -1,0 +1,97 @@
+#include "server/render/local_client.hpp"
+
+#include <filesystem>
+#include <limits>
+
+#include "formats/compression.hpp"
+#include "server/config/file.hpp"
+#include "server/routing/planner.hpp"
+
+namespace knoll::server {
+namespace {
+
+/// Turns faults in the input into the one kind of exception that callers expect.
+template <typename Function>
+auto reporting_problems(Function function) {
+  try {
+    return function();
+  } catch (const params::InputError& error) {
+    throw Problem(400, error.what());
+  }
+}
+
+std::unique_ptr<Site> open_site(Config config) {
+  config.max_cost = std::numeric_limits<double>::infinity();
+  auto site = std::make_unique<Site>(std::move(config));
+  site->catalogue.reload();
+  return site;
+}
+
+std::unique_ptr<Site> open_site(const LocalOptions& options) {
+  Config config;
+  config.worlds = options.worlds;
+  config.public_url = checked_public_url(options.public_url);
+  return open_site(std::move(config));
+}
+
+bool names_a_file(const std::string& world) {
+  std::error_code error;
+  return world.find('/') != std::string::npos || world.ends_with(".json") ||
+         (world.find('.') != std::string::npos && std::filesystem::exists(world, error));
+}
+
+LocalReply run(const Site& site, std::string_view method, std::string_view target,
+               std::string_view body) {
+  return reporting_problems([&] {
+    Plan plan = site.prepare(site.resolve(method, target), site.config.public_url, body).plan;
+    std::string bytes = plan.render();
+    if (plan.gzip == Gzip::already) bytes = gunzip(bytes);
+    return LocalReply{std::move(plan.content_type), std::move(bytes), std::move(plan.headers)};
+  });
+}
+
+}  // namespace
+
+LocalClient::LocalClient(const LocalOptions& options)
+    : site_(reporting_problems([&] { return open_site(options); })) {
+  choose_world(options.world);
+}
+
+LocalClient::LocalClient(const Config& config, const std::string& world)
+    : site_(reporting_problems([&] { return open_site(config); })) {
+  choose_world(world);
+}
+
+LocalClient::~LocalClient() = default;
+
+void LocalClient::choose_world(const std::string& world) {
+  if (world.empty()) return;
+  try {
+    Catalogue& catalogue = site_->catalogue;
+    site_->config.default_world =
+        (names_a_file(world) ? catalogue.add_file(world) : catalogue.find(world))->id;
+  } catch (const params::InputError& error) {
+    throw Problem(400, describe_faults(error, names_a_file(world) ? world : ""));
+  }
+}
+
+LocalReply LocalClient::get(std::string_view target) const {
+  return run(*site_, "GET", target, {});
+}
+
+LocalReply LocalClient::post(std::string_view target, std::string_view body) const {
+  return run(*site_, "POST", target, body);
+}
+
+std::shared_ptr<const world::World> LocalClient::world(std::string_view seed) const {
+  const EditionPtr edition = site_->catalogue.find(site_->config.default_world);
+  return site_->catalogue.compile(*edition,
+                                  seed.empty() ? edition->definition->seed() : std::string(seed));
+}
+
+Links LocalClient::links(std::string_view seed) const {
+  const EditionPtr edition = site_->catalogue.find(site_->config.default_world);
+  return Site::links(site_->config.public_url, *edition, seed);
+}
+
+}  // namespace knoll::server

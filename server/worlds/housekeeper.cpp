@@ -1,0 +1,40 @@
+#include "server/worlds/housekeeper.hpp"
+
+#include <malloc.h>
+
+namespace knoll::server {
+namespace {
+
+/// Polling, unlike inotify, also sees network file systems and swapped symbolic links.
+constexpr std::chrono::milliseconds interval(250);
+constexpr int rounds_between_trims = 4;
+
+}  // namespace
+
+Housekeeper::Housekeeper(Catalogue& catalogue, Log& log)
+    : catalogue_(catalogue), log_(log), thread_([this] { run(); }) {}
+
+Housekeeper::~Housekeeper() {
+  {
+    const std::lock_guard lock(mutex_);
+    is_stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Housekeeper::run() {
+  std::unique_lock lock(mutex_);
+  for (unsigned round = 1; !is_stopping_; ++round) {
+    wake_.wait_for(lock, interval);
+    try {
+      for (const std::string& line : catalogue_.reload()) log_.event(line);
+    } catch (const std::exception& error) {
+      log_.event(std::string("cannot reload the worlds: ") + error.what());
+    }
+    // Each thread's arena would otherwise keep the most it ever held of the cache.
+    if (round % rounds_between_trims == 0) malloc_trim(0);
+  }
+}
+
+}  // namespace knoll::server

@@ -1,0 +1,32 @@
+// The slow chores, on a thread of their own: watching world files and handing memory back.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "server/observe/log.hpp"
+#include "server/worlds/catalogue.hpp"
+
+namespace knoll::server {
+
+class Housekeeper {
+ public:
+  Housekeeper(Catalogue& catalogue, Log& log);
+  ~Housekeeper();
+
+  /// Starts the next round now.
+  void hurry() { wake_.notify_one(); }
+
+ private:
+  void run();
+
+  Catalogue& catalogue_;
+  Log& log_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool is_stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace knoll::server
