@@ -38,26 +38,26 @@ Config settle_threads(Config config) {
 
 int serve(const Invocation& invocation) {
   prepare_process();
-  Site site(settle_threads(load_config(invocation.flags)));
-  const std::vector<std::string> loading = site.catalogue.reload();
+  Planner planner(settle_threads(load_config(invocation.flags)));
+  const std::vector<std::string> loading = planner.catalogue.reload();
   try {
-    site.catalogue.find(site.config.default_world);
+    planner.catalogue.find(planner.config.default_world);
   } catch (const Problem& problem) {
     throw params::InputError("default_world", problem.what());
   }
-  Log log(site.config.access_log);
-  Service service(site, log);
-  HttpServer server(service, log);
+  Log log(planner.config.access_log);
+  Responder responder(planner, log);
+  HttpServer server(responder, log);
   fmt::print("knoll {} is serving {}/ ({} render thread{}, {})\n", version(), server.url(),
-             site.config.threads, site.config.threads == 1 ? "" : "s", math::simd_name());
+             planner.config.threads, planner.config.threads == 1 ? "" : "s", math::simd_name());
   std::fflush(stdout);
   for (const std::string& line : loading) log.event(line);
 
-  Housekeeper housekeeper(site.catalogue, log);
+  Housekeeper housekeeper(planner.catalogue, log);
   const bool is_drained = server.run([&] { housekeeper.hurry(); });
   if (!is_drained) log.event("stopping with requests unfinished");
   // Neither a render nor a write to a stalled pipe can be interrupted, so do not wait for them.
-  if (!log.flush() || !is_drained || service.pool().usage().running > 0) std::_Exit(0);
+  if (!log.flush() || !is_drained || responder.pool().usage().running > 0) std::_Exit(0);
   return 0;
 }
 

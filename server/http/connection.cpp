@@ -47,13 +47,13 @@ ContentPtr out_of_buffers() {
 
 }  // namespace
 
-Connection::Connection(Service& service, Socket socket, Peer peer)
-    : service_(service),
+Connection::Connection(Responder& responder, Socket socket, Peer peer)
+    : responder_(responder),
       executor_(socket.get_executor()),
       socket_(std::move(socket)),
       peer_(std::move(peer)),
       input_(first_input_bytes, '\0'),
-      reader_(service.config().max_head_bytes, service.config().max_body_bytes) {}
+      reader_(responder.config().max_head_bytes, responder.config().max_body_bytes) {}
 
 void Connection::start() {
   error_code ignored;
@@ -69,7 +69,7 @@ void Connection::enter(Stage stage) {
 }
 
 Connection::Clock::duration Connection::time_allowed() const {
-  const Config& config = service_.config();
+  const Config& config = responder_.config();
   if (stage_ == Stage::fresh || stage_ == Stage::head) return config.head_time;
   if (stage_ == Stage::idle) return config.idle_time;
   if (stage_ == Stage::body) return config.body_time;
@@ -79,8 +79,9 @@ Connection::Clock::duration Connection::time_allowed() const {
 }
 
 void Connection::check_deadline(Clock::time_point now) {
-  const bool is_pressed = held_bytes_ > 0 && stage_ != Stage::waiting &&
-                          service_.buffered_bytes > service_.config().max_buffered_bytes / 4 * 3;
+  const bool is_pressed =
+      held_bytes_ > 0 && stage_ != Stage::waiting &&
+      responder_.buffered_bytes > responder_.config().max_buffered_bytes / 4 * 3;
   const Clock::time_point progress = stage_ == Stage::body ? last_input_ : since_;
   if (now - since_ <= time_allowed() && !(is_pressed && now - progress > pressed_time)) return;
   if (stage_ == Stage::head) {
@@ -104,18 +105,18 @@ bool Connection::is_busy(Clock::time_point now) const {
 
 void Connection::close() {
   if (is_closed()) return;
-  if (stage_ == Stage::waiting) service_.pool().withdraw(exchange_.ticket, *this);
+  if (stage_ == Stage::waiting) responder_.pool().withdraw(exchange_.ticket, *this);
   if (stage_ == Stage::waiting || stage_ == Stage::writing) {
     exchange_.status = client_left;
     exchange_.body = {};
-    service_.record(exchange_, peer_);
+    responder_.record(exchange_, peer_);
   }
   stage_ = Stage::closed;
   exchange_ = {};
   hold(0);
   error_code ignored;
   socket_.close(ignored);
-  --service_.connections;
+  --responder_.connections;
 }
 
 /// Changes this connection's share of the budget. One holder may pass it when there is no other.
@@ -123,9 +124,10 @@ bool Connection::hold(std::size_t bytes) {
   if (bytes <= free_bytes) bytes = 0;
   if (bytes == held_bytes_) return true;
   const std::size_t growth = bytes - held_bytes_;  // wraps around when the share shrinks
-  const std::size_t others = service_.buffered_bytes.fetch_add(growth) - held_bytes_;
-  if (bytes > held_bytes_ && others > 0 && others + bytes > service_.config().max_buffered_bytes) {
-    service_.buffered_bytes -= growth;
+  const std::size_t others = responder_.buffered_bytes.fetch_add(growth) - held_bytes_;
+  if (bytes > held_bytes_ && others > 0 &&
+      others + bytes > responder_.config().max_buffered_bytes) {
+    responder_.buffered_bytes -= growth;
     return false;
   }
   held_bytes_ = bytes;
@@ -137,7 +139,8 @@ void Connection::receive() {
   const bool was_filled = input_end_ == input_.size();
   std::memmove(input_.data(), input_.data() + input_begin_, input_end_ - input_begin_);
   input_end_ -= std::exchange(input_begin_, 0);
-  if (was_filled) input_.resize(std::min(2 * input_.size(), 2 * service_.config().max_head_bytes));
+  if (was_filled)
+    input_.resize(std::min(2 * input_.size(), 2 * responder_.config().max_head_bytes));
   if (input_end_ == input_.size()) return;  // pipelined requests must be answered first
   is_receiving_ = true;
   socket_.async_read_some(asio::buffer(input_) + input_end_,
@@ -169,7 +172,7 @@ void Connection::advance() {
     return refuse(current_problem());
   }
   keeps_alive_ = reader_.keeps_alive();
-  if (service_.start(exchange_, peer_, shared_from_this())) return reply();
+  if (responder_.start(exchange_, peer_, shared_from_this())) return reply();
   stage_ = Stage::waiting;
   watch_for_leaving();
 }
@@ -207,13 +210,13 @@ bool Connection::read_request() {
 
 void Connection::watch_for_leaving() {
   if (!input_has_ended_) return receive();
-  if (service_.pool().withdraw(exchange_.ticket, *this)) close();
+  if (responder_.pool().withdraw(exchange_.ticket, *this)) close();
 }
 
 void Connection::deliver(ContentPtr content) {
   asio::post(executor_, [self = shared_from_this(), content = std::move(content)]() mutable {
     if (self->stage_ != Stage::waiting) return;
-    if (self->service_.resume(self->exchange_, std::move(content), self)) return self->reply();
+    if (self->responder_.resume(self->exchange_, std::move(content), self)) return self->reply();
     self->watch_for_leaving();
   });
 }
@@ -222,7 +225,7 @@ void Connection::deliver(ContentPtr content) {
 void Connection::refuse(ContentPtr problem) {
   keeps_alive_ = false;
   std::string().swap(exchange_.request.body);
-  service_.finish(exchange_, std::move(problem));
+  responder_.finish(exchange_, std::move(problem));
   reply();
 }
 
@@ -230,10 +233,10 @@ void Connection::reply() {
   const bool is_head = exchange_.request.method == "HEAD";
   std::string().swap(exchange_.request.body);
   if (!hold(is_head || !exchange_.content ? 0 : exchange_.content->body.size())) {
-    service_.finish(exchange_, out_of_buffers());
+    responder_.finish(exchange_, out_of_buffers());
     hold(0);
   }
-  if (service_.is_draining && input_begin_ == input_end_) keeps_alive_ = false;
+  if (responder_.is_draining && input_begin_ == input_end_) keeps_alive_ = false;
   const int status = exchange_.status;
   head_.assign("HTTP/1.1 ").append(fmt::format_int(status).c_str()).append(" ");
   head_.append(reason_phrase(status)).append("\r\n").append(date_line()).append(exchange_.headers);
@@ -281,7 +284,7 @@ void Connection::send() {
 }
 
 void Connection::on_sent() {
-  service_.record(exchange_, peer_);
+  responder_.record(exchange_, peer_);
   hold(0);
   exchange_.endpoint = std::nullopt;
   exchange_.label = nullptr;

@@ -20,7 +20,7 @@ class Connection final : public Waiter, public std::enable_shared_from_this<Conn
  public:
   using Clock = std::chrono::steady_clock;
 
-  Connection(Service& service, Socket socket, Peer peer);
+  Connection(Responder& responder, Socket socket, Peer peer);
 
   void start();
   void deliver(ContentPtr content) override;
@@ -50,7 +50,7 @@ class Connection final : public Waiter, public std::enable_shared_from_this<Conn
   void on_sent();
   bool hold(std::size_t bytes);
 
-  Service& service_;
+  Responder& responder_;
   const boost::asio::io_context::executor_type executor_;
   Socket socket_;
   const Peer peer_;

@@ -73,22 +73,22 @@ std::optional<ByteRange> wanted_range(const Exchange& exchange, const Content& c
 
 }  // namespace
 
-Service::Service(Site& site, Log& log)
-    : site_(site),
+Responder::Responder(Planner& planner, Log& log)
+    : planner_(planner),
       log_(log),
-      proxies_(site.config.trusted_proxies),
-      allows_any_origin_(std::ranges::count(site.config.cors_origins, "*") > 0),
-      metrics_(site.router),
-      shortcuts_(site.config.cache_bytes / hot_share / 4),
-      hot_(site.config.cache_bytes / hot_share),
-      pool_({site.config.threads,
-             site.config.cache_bytes - site.config.cache_bytes / hot_share * 5 / 4,
-             site.config.queue_length, site.config.queue_time}) {
-  site.is_ready = [this] { return !is_draining; };
-  site.metrics = [this] { return scrape(); };
+      proxies_(planner.config.trusted_proxies),
+      allows_any_origin_(std::ranges::count(planner.config.cors_origins, "*") > 0),
+      metrics_(planner.router),
+      shortcuts_(planner.config.cache_bytes / hot_share / 4),
+      hot_(planner.config.cache_bytes / hot_share),
+      pool_({planner.config.threads,
+             planner.config.cache_bytes - planner.config.cache_bytes / hot_share * 5 / 4,
+             planner.config.queue_length, planner.config.queue_time}) {
+  planner.is_ready = [this] { return !is_draining; };
+  planner.metrics = [this] { return scrape(); };
 }
 
-bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<Waiter>& waiter) {
+bool Responder::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<Waiter>& waiter) {
   const HttpRequest& request = exchange.request;
   try {
     std::string base = base_url(request, peer);
@@ -98,10 +98,10 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
       return true;
     }
     const std::string spelling =
-        fmt::format("{} {} {} {} {}", site_.catalogue.generation(), wants_gzip(request),
+        fmt::format("{} {} {} {} {}", planner_.catalogue.generation(), wants_gzip(request),
                     request.method, base, request.target);
     if (!peer.is_late && take_shortcut(exchange, spelling)) return true;
-    Resolved resolved = site_.resolve(request.method, request.target);
+    Resolved resolved = planner_.resolve(request.method, request.target);
     const Endpoint& endpoint = *resolved.match.endpoint;
     exchange.endpoint = endpoint.index;
     const std::string& pattern = endpoint.route.pattern;
@@ -112,11 +112,11 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
       start_post(exchange, std::move(resolved), std::move(base), waiter);
       return false;
     }
-    if (!site_.is_quick_to_prepare(resolved)) {
+    if (!planner_.is_quick_to_prepare(resolved)) {
       prepare_on_pool(exchange, spelling, std::move(resolved), std::move(base), waiter);
       return false;
     }
-    if (!start_get(exchange, site_.prepare(resolved, base), waiter)) return false;
+    if (!start_get(exchange, planner_.prepare(resolved, base), waiter)) return false;
     if (exchange.source == Source::hit && exchange.label) {
       shortcuts_.insert(spelling,
                         std::make_shared<Shortcut>(Shortcut{endpoint.index, exchange.label}),
@@ -129,7 +129,7 @@ bool Service::start(Exchange& exchange, const Peer& peer, const std::shared_ptr<
   }
 }
 
-bool Service::take_shortcut(Exchange& exchange, const std::string& spelling) {
+bool Responder::take_shortcut(Exchange& exchange, const std::string& spelling) {
   const std::shared_ptr<const Shortcut> shortcut = shortcuts_.find(spelling);
   if (!shortcut) return false;
   exchange.endpoint = shortcut->endpoint;
@@ -137,19 +137,19 @@ bool Service::take_shortcut(Exchange& exchange, const std::string& spelling) {
   return answer_without_render(exchange);
 }
 
-void Service::prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
-                              std::string base, const std::shared_ptr<Waiter>& waiter) {
+void Responder::prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
+                                std::string base, const std::shared_ptr<Waiter>& waiter) {
   auto work = [this, resolved = std::move(resolved), base = std::move(base)] {
     auto content = std::make_shared<Content>();
     content->status = 0;
-    content->prepared = std::make_shared<Prepared>(site_.prepare(resolved, base));
+    content->prepared = std::make_shared<Prepared>(planner_.prepare(resolved, base));
     return content;
   };
   exchange.ticket = pool_.submit(spelling, cost_of_compiling, std::move(work), waiter);
 }
 
-bool Service::resume(Exchange& exchange, ContentPtr content,
-                     const std::shared_ptr<Waiter>& waiter) {
+bool Responder::resume(Exchange& exchange, ContentPtr content,
+                       const std::shared_ptr<Waiter>& waiter) {
   try {
     if (content->prepared) return start_get(exchange, *content->prepared, waiter);
   } catch (const std::exception&) {
@@ -159,8 +159,8 @@ bool Service::resume(Exchange& exchange, ContentPtr content,
   return true;
 }
 
-bool Service::start_get(Exchange& exchange, Prepared prepared,
-                        const std::shared_ptr<Waiter>& waiter) {
+bool Responder::start_get(Exchange& exchange, Prepared prepared,
+                          const std::shared_ptr<Waiter>& waiter) {
   exchange.label = label_of(prepared, wants_gzip(exchange.request));
   if (answer_without_render(exchange)) return true;
   const Label& label = *exchange.label;
@@ -182,18 +182,18 @@ bool Service::start_get(Exchange& exchange, Prepared prepared,
   return ticket.cached != nullptr;
 }
 
-void Service::start_post(Exchange& exchange, Resolved resolved, std::string base,
-                         const std::shared_ptr<Waiter>& waiter) {
+void Responder::start_post(Exchange& exchange, Resolved resolved, std::string base,
+                           const std::shared_ptr<Waiter>& waiter) {
   const double cost = cost_per_body_byte * static_cast<double>(exchange.request.body.size());
   auto work = [this, resolved = std::move(resolved), base = std::move(base),
                body = std::move(exchange.request.body), as_gzip = wants_gzip(exchange.request)] {
-    const Plan plan = site_.prepare(resolved, base, body).plan;
+    const Plan plan = planner_.prepare(resolved, base, body).plan;
     return render(plan, as_gzip && plan.gzip != Gzip::never);
   };
   exchange.ticket = pool_.submit("", cost, std::move(work), waiter);
 }
 
-bool Service::answer_without_render(Exchange& exchange) {
+bool Responder::answer_without_render(Exchange& exchange) {
   const HttpRequest& request = exchange.request;
   const Label& label = *exchange.label;
   if (label.key.empty()) return false;
@@ -216,7 +216,7 @@ bool Service::answer_without_render(Exchange& exchange) {
   return true;
 }
 
-void Service::answer_preflight(Exchange& exchange) const {
+void Responder::answer_preflight(Exchange& exchange) const {
   begin_reply(exchange, 204);
   const std::string& asked = exchange.request.preflight_headers;
   add_header(exchange.headers, "Allow", "GET, HEAD, POST, OPTIONS");
@@ -225,7 +225,7 @@ void Service::answer_preflight(Exchange& exchange) const {
   add_header(exchange.headers, "Access-Control-Max-Age", "86400");
 }
 
-void Service::begin_reply(Exchange& exchange, int status) const {
+void Responder::begin_reply(Exchange& exchange, int status) const {
   exchange.status = status;
   exchange.body = {};
   exchange.copy = nullptr;
@@ -246,7 +246,7 @@ void Service::begin_reply(Exchange& exchange, int status) const {
   lines += "Access-Control-Expose-Headers: ETag, Cache-Status, Content-Range, Retry-After, *\r\n";
 }
 
-void Service::finish(Exchange& exchange, ContentPtr content) const {
+void Responder::finish(Exchange& exchange, ContentPtr content) const {
   const std::size_t size = content->body.size();
   const std::optional<ByteRange> range = wanted_range(exchange, *content);
   if (range && range->size == 0) {
@@ -268,7 +268,7 @@ void Service::finish(Exchange& exchange, ContentPtr content) const {
   exchange.content = std::move(content);
 }
 
-void Service::record(const Exchange& exchange, const Peer& peer) {
+void Responder::record(const Exchange& exchange, const Peer& peer) {
   const double seconds = seconds_since(exchange.started);
   metrics_.count_request(exchange, seconds);
   if (exchange.status == 500) {
@@ -280,7 +280,7 @@ void Service::record(const Exchange& exchange, const Peer& peer) {
   }
 }
 
-ContentPtr Service::render(const Plan& plan, bool as_gzip) {
+ContentPtr Responder::render(const Plan& plan, bool as_gzip) {
   const Clock::time_point start = Clock::now();
   metrics_.count_render_start();
   ContentPtr content = render_content(plan, as_gzip);
@@ -288,7 +288,7 @@ ContentPtr Service::render(const Plan& plan, bool as_gzip) {
   return content;
 }
 
-std::string Service::scrape() {
+std::string Responder::scrape() {
   cache::Lru<Content>::Usage cache = pool_.cache().usage();
   cache.bytes += hot_.bytes() + shortcuts_.usage().bytes;
   return metrics_.scrape({
@@ -299,8 +299,8 @@ std::string Service::scrape() {
       .io_threads = static_cast<std::size_t>(config().io_threads),
       .connections = connections,
       .buffered_bytes = buffered_bytes,
-      .compiled_bytes = site_.catalogue.compiled_bytes(),
-      .broken_world_files = site_.catalogue.broken_files(),
+      .compiled_bytes = planner_.catalogue.compiled_bytes(),
+      .broken_world_files = planner_.catalogue.broken_files(),
       .dropped_log_lines = log_.dropped_lines(),
   });
 }

@@ -14,10 +14,10 @@
 namespace knoll::server {
 
 /// Safe to share between threads; each exchange belongs to one.
-class Service {
+class Responder {
  public:
   /// Thread counts of 0 must have been resolved. Throws params::InputError for a bad setting.
-  Service(Site& site, Log& log);
+  Responder(Planner& planner, Log& log);
 
   /// True if the reply is ready. Otherwise the waiter will be given the content to resume() with.
   bool start(Exchange& exchange, const Peer& peer, const std::shared_ptr<Waiter>& waiter);
@@ -28,7 +28,7 @@ class Service {
   /// Counts and logs an exchange that is over.
   void record(const Exchange& exchange, const Peer& peer);
 
-  const Config& config() const { return site_.config; }
+  const Config& config() const { return planner_.config; }
   const TrustedProxies& proxies() const { return proxies_; }
   RenderPool& pool() { return pool_; }
 
@@ -56,7 +56,7 @@ class Service {
   ContentPtr render(const Plan& plan, bool as_gzip);
   std::string scrape();
 
-  Site& site_;
+  Planner& planner_;
   Log& log_;
   const TrustedProxies proxies_;
   const bool allows_any_origin_;

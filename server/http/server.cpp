@@ -31,7 +31,7 @@ std::string authority(const tcp::endpoint& endpoint) {
 /// A thread with an io_context of its own, so that its connections need no locks.
 class NetworkThread {
  public:
-  NetworkThread(Service& service, Log& log) : service_(service), log_(log) {
+  NetworkThread(Responder& responder, Log& log) : responder_(responder), log_(log) {
     sweep();
     thread_ = std::thread([this] { run(); });
   }
@@ -43,7 +43,7 @@ class NetworkThread {
   bool is_busy() const { return is_busy_; }
 
   void adopt(Socket socket, Peer peer) {
-    auto connection = std::make_shared<Connection>(service_, std::move(socket), std::move(peer));
+    auto connection = std::make_shared<Connection>(responder_, std::move(socket), std::move(peer));
     asio::post(context_, [this, connection = std::move(connection)] {
       connections_.push_back(connection);
       connection->start();
@@ -83,7 +83,7 @@ class NetworkThread {
     is_busy_ = is_busy;
   }
 
-  Service& service_;
+  Responder& responder_;
   Log& log_;
   asio::io_context context_{1};
   asio::steady_timer timer_{context_};
@@ -96,8 +96,8 @@ class NetworkThread {
 
 class HttpServer::Listener {
  public:
-  Listener(Service& service, Log& log) : service_(service), log_(log) {
-    const Config& config = service.config();
+  Listener(Responder& responder, Log& log) : responder_(responder), log_(log) {
+    const Config& config = responder.config();
     try {
       listen(config.host, config.port);
     } catch (const boost::system::system_error& error) {
@@ -106,12 +106,12 @@ class HttpServer::Listener {
           fmt::format("cannot listen on {} port {}: {}{}", params::quote(config.host), config.port,
                       error.code().message(), is_taken ? "; choose another with --port" : ""));
     }
-    for (int i = 0; i < config.io_threads; ++i) threads_.emplace_back(service, log);
+    for (int i = 0; i < config.io_threads; ++i) threads_.emplace_back(responder, log);
   }
 
   ~Listener() {
     for (NetworkThread& thread : threads_) thread.stop();
-    service_.pool().stop();  // a running render still posts to its connection's io_context
+    responder_.pool().stop();  // a running render still posts to its connection's io_context
   }
 
   tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
@@ -141,14 +141,14 @@ class HttpServer::Listener {
 
   /// After a failure, or at the limit of connections, the next tick tries again.
   void accept() {
-    if (is_accepting_ || service_.connections >= service_.config().max_connections) return;
+    if (is_accepting_ || responder_.connections >= responder_.config().max_connections) return;
     is_accepting_ = true;
     NetworkThread& thread = threads_[accepted_++ % threads_.size()];
     acceptor_.async_accept(thread.context().get_executor(),
                            [this, &thread](const error_code& error, Socket socket) {
                              is_accepting_ = false;
                              if (error) return report(error);
-                             ++service_.connections;
+                             ++responder_.connections;
                              Peer peer = peer_of(socket);
                              thread.adopt(std::move(socket), std::move(peer));
                              accept();
@@ -165,7 +165,7 @@ class HttpServer::Listener {
     error_code ignored;
     Peer peer{socket.remote_endpoint(ignored).address().to_string(),
               authority(socket.local_endpoint(ignored))};
-    peer.is_trusted = service_.proxies().contains(peer.address);
+    peer.is_trusted = responder_.proxies().contains(peer.address);
     peer.is_late = Clock::now() > closing_time_;
     return peer;
   }
@@ -174,11 +174,11 @@ class HttpServer::Listener {
     signals_.async_wait([this](const error_code& /*error*/, int signal) {
       if (signal == SIGHUP) {
         on_hangup_();
-      } else if (service_.is_draining.exchange(true)) {
+      } else if (responder_.is_draining.exchange(true)) {
         context_.stop();
       } else {
         // One tick more takes in the connections that the kernel had already accepted.
-        closing_time_ = Clock::now() + service_.config().drain_delay + tick;
+        closing_time_ = Clock::now() + responder_.config().drain_delay + tick;
         log_.event("shutting down: finishing the accepted requests");
       }
       await_signal();
@@ -188,16 +188,16 @@ class HttpServer::Listener {
   void on_tick() {
     timer_.expires_after(tick);
     timer_.async_wait([this](const error_code& /*error*/) { on_tick(); });
-    service_.pool().expire();
+    responder_.pool().expire();
     accept();
     const Clock::time_point now = Clock::now();
     // Each thread needs one sweep after closing time to have seen its last connection.
     if (now - 2 * tick < closing_time_) return;
     is_drained_ = std::ranges::none_of(threads_, &NetworkThread::is_busy);
-    if (is_drained_ || now - closing_time_ > service_.config().drain_time) context_.stop();
+    if (is_drained_ || now - closing_time_ > responder_.config().drain_time) context_.stop();
   }
 
-  Service& service_;
+  Responder& responder_;
   Log& log_;
   std::deque<NetworkThread> threads_;
   asio::io_context context_{1};
@@ -212,8 +212,8 @@ class HttpServer::Listener {
   bool is_drained_ = false;
 };
 
-HttpServer::HttpServer(Service& service, Log& log)
-    : listener_(std::make_unique<Listener>(service, log)) {}
+HttpServer::HttpServer(Responder& responder, Log& log)
+    : listener_(std::make_unique<Listener>(responder, log)) {}
 
 HttpServer::~HttpServer() = default;
 

@@ -12,7 +12,7 @@ namespace knoll::server {
 class HttpServer {
  public:
   /// Starts to listen. Throws std::runtime_error if the address cannot be had.
-  HttpServer(Service& service, Log& log);
+  HttpServer(Responder& responder, Log& log);
   ~HttpServer();
 
   /// One that a browser on this machine can open.

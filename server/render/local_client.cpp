@@ -20,18 +20,18 @@ auto reporting_problems(Function function) {
   }
 }
 
-std::unique_ptr<Site> open_site(Config config) {
+std::unique_ptr<Planner> open_planner(Config config) {
   config.max_cost = std::numeric_limits<double>::infinity();
-  auto site = std::make_unique<Site>(std::move(config));
-  site->catalogue.reload();
-  return site;
+  auto planner = std::make_unique<Planner>(std::move(config));
+  planner->catalogue.reload();
+  return planner;
 }
 
-std::unique_ptr<Site> open_site(const LocalOptions& options) {
+std::unique_ptr<Planner> open_planner(const LocalOptions& options) {
   Config config;
   config.worlds = options.worlds;
   config.public_url = checked_public_url(options.public_url);
-  return open_site(std::move(config));
+  return open_planner(std::move(config));
 }
 
 bool names_a_file(const std::string& world) {
@@ -40,10 +40,11 @@ bool names_a_file(const std::string& world) {
          (world.find('.') != std::string::npos && std::filesystem::exists(world, error));
 }
 
-LocalReply run(const Site& site, std::string_view method, std::string_view target,
+LocalReply run(const Planner& planner, std::string_view method, std::string_view target,
                std::string_view body) {
   return reporting_problems([&] {
-    Plan plan = site.prepare(site.resolve(method, target), site.config.public_url, body).plan;
+    Plan plan =
+        planner.prepare(planner.resolve(method, target), planner.config.public_url, body).plan;
     std::string bytes = plan.render();
     if (plan.gzip == Gzip::already) bytes = gunzip(bytes);
     return LocalReply{std::move(plan.content_type), std::move(bytes), std::move(plan.headers)};
@@ -53,12 +54,12 @@ LocalReply run(const Site& site, std::string_view method, std::string_view targe
 }  // namespace
 
 LocalClient::LocalClient(const LocalOptions& options)
-    : site_(reporting_problems([&] { return open_site(options); })) {
+    : planner_(reporting_problems([&] { return open_planner(options); })) {
   choose_world(options.world);
 }
 
 LocalClient::LocalClient(const Config& config, const std::string& world)
-    : site_(reporting_problems([&] { return open_site(config); })) {
+    : planner_(reporting_problems([&] { return open_planner(config); })) {
   choose_world(world);
 }
 
@@ -67,8 +68,8 @@ LocalClient::~LocalClient() = default;
 void LocalClient::choose_world(const std::string& world) {
   if (world.empty()) return;
   try {
-    Catalogue& catalogue = site_->catalogue;
-    site_->config.default_world =
+    Catalogue& catalogue = planner_->catalogue;
+    planner_->config.default_world =
         (names_a_file(world) ? catalogue.add_file(world) : catalogue.find(world))->id;
   } catch (const params::InputError& error) {
     throw Problem(400, describe_faults(error, names_a_file(world) ? world : ""));
@@ -76,22 +77,22 @@ void LocalClient::choose_world(const std::string& world) {
 }
 
 LocalReply LocalClient::get(std::string_view target) const {
-  return run(*site_, "GET", target, {});
+  return run(*planner_, "GET", target, {});
 }
 
 LocalReply LocalClient::post(std::string_view target, std::string_view body) const {
-  return run(*site_, "POST", target, body);
+  return run(*planner_, "POST", target, body);
 }
 
 std::shared_ptr<const world::World> LocalClient::world(std::string_view seed) const {
-  const EditionPtr edition = site_->catalogue.find(site_->config.default_world);
-  return site_->catalogue.compile(*edition,
-                                  seed.empty() ? edition->definition->seed() : std::string(seed));
+  const EditionPtr edition = planner_->catalogue.find(planner_->config.default_world);
+  return planner_->catalogue.compile(
+      *edition, seed.empty() ? edition->definition->seed() : std::string(seed));
 }
 
 Links LocalClient::links(std::string_view seed) const {
-  const EditionPtr edition = site_->catalogue.find(site_->config.default_world);
-  return Site::links(site_->config.public_url, *edition, seed);
+  const EditionPtr edition = planner_->catalogue.find(planner_->config.default_world);
+  return Planner::links(planner_->config.public_url, *edition, seed);
 }
 
 }  // namespace knoll::server

@@ -44,7 +44,7 @@ class LocalClient {
  private:
   void choose_world(const std::string& world);
 
-  std::unique_ptr<Site> site_;
+  std::unique_ptr<Planner> planner_;
 };
 
 }  // namespace knoll::server

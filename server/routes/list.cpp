@@ -14,7 +14,7 @@ Routes all_routes() {
   add_part_routes(routes);
   add_number_routes(routes);
   add_viewer_routes(routes);
-  add_site_routes(routes);
+  add_status_routes(routes);
   return routes;
 }
 

@@ -11,7 +11,7 @@ void add_gdal_routes(Routes& routes);
 void add_height_routes(Routes& routes);
 void add_number_routes(Routes& routes);
 void add_part_routes(Routes& routes);
-void add_site_routes(Routes& routes);
+void add_status_routes(Routes& routes);
 void add_tile_routes(Routes& routes);
 void add_viewer_routes(Routes& routes);
 void add_voxel_routes(Routes& routes);

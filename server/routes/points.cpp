@@ -66,7 +66,7 @@ Param point_list(std::string name, std::size_t fewest_axes, std::size_t most_axe
 }
 
 PointList read_points(const Request& request, const std::vector<Param>& keys) {
-  const Config& config = request.site.config;
+  const Config& config = request.planner.config;
   const std::string_view body = request.body;
   // Punctuation shows a body to be far too long before reading it takes many times its size.
   const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(body, c)); };
@@ -84,7 +84,7 @@ PointList read_points(const Request& request, const std::vector<Param>& keys) {
 }
 
 void check_point_count(const Request& request, const std::string& pointer, std::size_t count) {
-  const std::size_t limit = request.site.config.max_points;
+  const std::size_t limit = request.planner.config.max_points;
   if (count > limit) {
     throw params::InputError(
         pointer, fmt::format("asks for {} points, over the limit of {} a request", count, limit));

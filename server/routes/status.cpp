@@ -23,13 +23,13 @@ Plan plan_health(const Request& /*request*/) {
 }
 
 Plan plan_readiness(const Request& request) {
-  if (!request.site.is_ready()) throw Problem(503, "the server is shutting down");
+  if (!request.planner.is_ready()) throw Problem(503, "the server is shutting down");
   return plan_health(request);
 }
 
 Plan plan_metrics(const Request& request) {
-  if (!request.site.metrics) throw Problem(404, "only a running server has metrics");
-  Plan plan = live_plan(metrics_type, request.site.metrics);
+  if (!request.planner.metrics) throw Problem(404, "only a running server has metrics");
+  Plan plan = live_plan(metrics_type, request.planner.metrics);
   plan.gzip = Gzip::when_accepted;
   return plan;
 }
@@ -39,14 +39,14 @@ Plan plan_schema(const Request& /*request*/) {
 }
 
 Plan plan_openapi(const Request& request) {
-  return json_plan(0, [&router = request.site.router, base = request.links().base] {
+  return json_plan(0, [&router = request.planner.router, base = request.links().base] {
     return openapi_document(router, base);
   });
 }
 
 }  // namespace
 
-void add_site_routes(Routes& routes) {
+void add_status_routes(Routes& routes) {
   const auto add = [&](const char* path, const char* type, Plan (*plan)(const Request&),
                        const char* summary) {
     routes.push_back({.pattern = path, .summary = summary, .content_types = {type}, .plan = plan});

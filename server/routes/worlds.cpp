@@ -78,13 +78,13 @@ Plan plan_metadata(const std::shared_ptr<const world::World>& world, const Links
 
 Plan plan_list(const Request& request) {
   std::vector<std::string> items;
-  for (const EditionPtr& edition : request.site.catalogue.list()) {
-    const Links links = Site::links(request.links().base, *edition, "");
+  for (const EditionPtr& edition : request.planner.catalogue.list()) {
+    const Links links = Planner::links(request.links().base, *edition, "");
     items.push_back(fmt::format(R"({{{},"url":{}}})",
                                 summary(links, *edition->definition, edition->definition->seed()),
                                 json_string(links.to_world(""))));
   }
-  const Config& config = request.site.config;
+  const Config& config = request.planner.config;
   const std::string body =
       fmt::format(R"({{"worlds":[{}],"default":{},"inline_worlds":{}}})", fmt::join(items, ","),
                   json_string(config.default_world), config.inline_worlds);
@@ -95,12 +95,12 @@ Plan plan_list(const Request& request) {
 }
 
 Plan plan_inline(const Request& request) {
-  const Catalogue& catalogue = request.site.catalogue;
+  const Catalogue& catalogue = request.planner.catalogue;
   const EditionPtr edition = catalogue.make_inline(request.body);
   const params::Value& given = request.query["seed"];
   const std::string& seed = given.given ? given.text : edition->definition->seed();
   return plan_metadata(catalogue.compile(*edition, seed),
-                       Site::links(request.links().base, *edition, seed));
+                       Planner::links(request.links().base, *edition, seed));
 }
 
 }  // namespace

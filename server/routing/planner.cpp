@@ -56,7 +56,7 @@ std::string key_of(const Request& request, const Endpoint& endpoint, const Plan&
 
 }  // namespace
 
-Site::Site(Config settings, Routes routes)
+Planner::Planner(Config settings, Routes routes)
     : config(std::move(settings)), router(std::move(routes)), catalogue(config) {
   std::error_code error;
   if (!config.worlds.empty() && !std::filesystem::is_directory(config.worlds, error)) {
@@ -64,7 +64,7 @@ Site::Site(Config settings, Routes routes)
   }
 }
 
-Resolved Site::resolve(std::string_view method, std::string_view target) const {
+Resolved Planner::resolve(std::string_view method, std::string_view target) const {
   Target parsed = parse_target(target);
   const bool is_get = method == "GET" || method == "HEAD";
   std::optional<Match> match;
@@ -93,7 +93,7 @@ Resolved Site::resolve(std::string_view method, std::string_view target) const {
   return resolved;
 }
 
-bool Site::is_quick_to_prepare(const Resolved& resolved) const {
+bool Planner::is_quick_to_prepare(const Resolved& resolved) const {
   const std::optional<std::string>& id = resolved.match.world_id;
   if (!id || !is_inline_id(*id) || !config.inline_worlds) return true;
   const auto seed = std::ranges::find_if(resolved.query, [](const params::Setting& setting) {
@@ -102,13 +102,13 @@ bool Site::is_quick_to_prepare(const Resolved& resolved) const {
   return catalogue.has_compiled(*id, seed == resolved.query.end() ? "" : seed->second);
 }
 
-Links Site::links(std::string_view base_url, const Edition& edition, std::string_view seed) {
+Links Planner::links(std::string_view base_url, const Edition& edition, std::string_view seed) {
   return {std::string(base_url), edition.id, edition.fingerprint,
           std::string(seed == edition.definition->seed() ? "" : seed)};
 }
 
-Prepared Site::prepare(const Resolved& resolved, std::string_view base_url,
-                       std::string_view body) const {
+Prepared Planner::prepare(const Resolved& resolved, std::string_view base_url,
+                          std::string_view body) const {
   const Endpoint& endpoint = *resolved.match.endpoint;
   EditionPtr edition;
   if (endpoint.route.in_world) {

@@ -34,10 +34,10 @@ class WrongMethod : public Problem {
 };
 
 /// Safe to share between threads. Bad input is thrown as Problem or params::InputError.
-class Site {
+class Planner {
  public:
   /// Throws params::InputError if the folder of worlds is missing.
-  explicit Site(Config settings, Routes routes = all_routes());
+  explicit Planner(Config settings, Routes routes = all_routes());
 
   /// `method` is as in HTTP; HEAD finds what GET does.
   Resolved resolve(std::string_view method, std::string_view target) const;

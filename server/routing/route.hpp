@@ -17,7 +17,7 @@
 
 namespace knoll::server {
 
-class Site;
+class Planner;
 
 /// A refusal with its own status. For a 400, throw params::InputError instead.
 class Problem : public std::runtime_error {
@@ -52,9 +52,9 @@ std::vector<params::Setting> given_settings(const params::Value& query);
 /// Checked input. It lives only while the route plans, so a render copies what it needs.
 class Request {
  public:
-  Request(const Site& home, Links links) : site(home), links_(std::move(links)) {}
+  Request(const Planner& home, Links links) : planner(home), links_(std::move(links)) {}
 
-  const Site& site;
+  const Planner& planner;
   params::Value path;
   params::Value query;
   std::string_view body;

@@ -9,14 +9,14 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace knoll::server;
-  static const Site site{Config()};
+  static const Planner planner{Config()};
   constexpr double affordable_cost = 3e5;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string_view target = input.substr(0, input.find('\n'));
   const std::string_view body = input.substr(target.size());
   try {
     const Plan plan =
-        site.prepare(site.resolve(body.empty() ? "GET" : "POST", target), "", body).plan;
+        planner.prepare(planner.resolve(body.empty() ? "GET" : "POST", target), "", body).plan;
     if (!(plan.cost >= 0)) std::abort();
     if (plan.cost < affordable_cost) plan.render();
   } catch (const std::exception&) {
