@@ -28,14 +28,12 @@ list(FILTER server_sources EXCLUDE REGEX "^(web/|main.cpp)")
 add_library(knoll_server STATIC ${server_sources} build_id.cpp)
 target_include_directories(knoll_server PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(knoll_server
-  PUBLIC knoll_terrain $<TARGET_NAME_IF_EXISTS:knoll_formats> Threads::Threads
-  PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::libdeflate prometheus-cpp::core
+  PUBLIC knoll_terrain knoll_formats Threads::Threads
+  PRIVATE Boost::url nlohmann_json::nlohmann_json prometheus-cpp::core
     spdlog::spdlog SQLite::SQLite3)
 knoll_warnings(knoll_server)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/CMakeLists.txt)
-  add_subdirectory(web)
-endif()
+add_subdirectory(web)
 
 add_executable(knoll main.cpp)
 target_include_directories(knoll SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})

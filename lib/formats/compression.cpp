@@ -6,7 +6,7 @@
 #include <new>
 #include <stdexcept>
 
-namespace knoll::server {
+namespace knoll::formats {
 namespace {
 
 template <typename T>
@@ -65,4 +65,4 @@ std::optional<std::string> inflate_raw(std::string_view bytes, std::size_t max_b
   return plain;
 }
 
-}  // namespace knoll::server
+}  // namespace knoll::formats

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace knoll::server {
+namespace knoll::formats {
 
 std::string gzip(std::string_view bytes);
 
@@ -18,4 +18,4 @@ std::string deflate_raw(std::string_view bytes);
 /// Nothing if the stream is broken. Throws std::length_error if it holds more than `max_bytes`.
 std::optional<std::string> inflate_raw(std::string_view bytes, std::size_t max_bytes);
 
-}  // namespace knoll::server
+}  // namespace knoll::formats

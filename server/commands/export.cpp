@@ -2,7 +2,6 @@
 #include "server/export/export.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <csignal>
 
 #include "formats/raster.hpp"
@@ -10,6 +9,7 @@
 #include "server/config/config.hpp"
 #include "server/config/cpus.hpp"
 #include "server/export/engines.hpp"
+#include "server/export/output_file.hpp"
 #include "server/routes/tiles.hpp"
 
 namespace knoll::server {
@@ -117,12 +117,6 @@ int run_export(const Invocation& invocation) {
 }
 
 }  // namespace
-
-std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string().erase(0, 1);
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
 
 Command export_command() {
   return {.name = "export",

@@ -4,6 +4,7 @@
 #include "params/markdown.hpp"
 #include "server/commands/command.hpp"
 #include "server/config/config.hpp"
+#include "server/routes/list.hpp"
 #include "server/routes/openapi.hpp"
 
 namespace knoll::server {

@@ -11,6 +11,7 @@
 #include "server/config/build.hpp"
 #include "server/config/cpus.hpp"
 #include "server/http/server.hpp"
+#include "server/routes/list.hpp"
 #include "server/worlds/housekeeper.hpp"
 
 namespace knoll::server {
@@ -38,10 +39,10 @@ Config settle_threads(Config config) {
 
 int serve(const Invocation& invocation) {
   prepare_process();
-  Planner planner(settle_threads(load_config(invocation.flags)));
+  Planner planner(settle_threads(load_config(invocation.flags)), all_routes());
   const std::vector<std::string> loading = planner.catalogue.reload();
   try {
-    planner.catalogue.find(planner.config.default_world);
+    planner.find_world(planner.config.default_world);
   } catch (const Problem& problem) {
     throw params::InputError("default_world", problem.what());
   }
@@ -53,7 +54,7 @@ int serve(const Invocation& invocation) {
   std::fflush(stdout);
   for (const std::string& line : loading) log.event(line);
 
-  Housekeeper housekeeper(planner.catalogue, log);
+  Housekeeper housekeeper(planner.catalogue, [&](std::string_view line) { log.event(line); });
   const bool is_drained = server.run([&] { housekeeper.hurry(); });
   if (!is_drained) log.event("stopping with requests unfinished");
   // Neither a render nor a write to a stalled pipe can be interrupted, so do not wait for them.

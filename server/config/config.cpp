@@ -7,8 +7,9 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include <boost/url/parse.hpp>
+#include <boost/url/url_view.hpp>
 #include "server/config/file.hpp"
-#include "server/routing/target.hpp"
 #include "world/bundled.hpp"
 
 namespace knoll::server {
@@ -91,6 +92,14 @@ std::vector<Param> limit_keys() {
           .otherwise("0"),
       seconds("drain_seconds", "8", "Time after that for accepted requests to finish."),
   };
+}
+
+/// Whether a path can be appended to `text`: http or https, a host, and no user, query or fragment.
+bool is_base_url(std::string_view text) {
+  const auto url = boost::urls::parse_uri(text);
+  return url && (url->scheme() == "http" || url->scheme() == "https") &&
+         !url->encoded_host().empty() && !url->has_userinfo() && !url->has_query() &&
+         !url->has_fragment();
 }
 
 Param description() { return params::object("config", config_keys(), ""); }

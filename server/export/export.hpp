@@ -1,16 +1,10 @@
 // The two kinds of export. `flags` are those of `knoll export`.
 #pragma once
 
-#include <filesystem>
-#include <string>
-
 #include "params/value.hpp"
 #include "server/render/local_client.hpp"
 
 namespace knoll::server {
-
-/// In lower case, with no dot.
-std::string extension_of(const std::filesystem::path& path);
 
 /// To MBTiles or a folder. Each tile is the server's own reply.
 void export_pyramid(const params::Value& flags, const LocalClient& client, int threads);

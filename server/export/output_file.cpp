@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include <cctype>
 #include "params/fault.hpp"
 
 namespace knoll::server {
@@ -81,6 +82,12 @@ void PartialFile::finish() const {
 void PartialFile::discard() const {
   std::error_code ignored;
   fs::remove(file_.path(), ignored);
+}
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension().string().erase(0, 1);
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 void write_whole_file(const fs::path& path, std::string_view bytes) {

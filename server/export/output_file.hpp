@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace knoll::server {
@@ -48,6 +49,9 @@ class PartialFile {
   bool force_;
   Descriptor file_;
 };
+
+/// In lower case, with no dot.
+std::string extension_of(const std::filesystem::path& path);
 
 /// Writes a small file under another name, then renames it.
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes);

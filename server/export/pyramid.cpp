@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "server/export/export.hpp"
+#include "server/export/output_file.hpp"
 #include "server/export/progress.hpp"
 #include "server/export/tile_store.hpp"
 #include "server/export/workers.hpp"

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/observe/visit.hpp"
 #include "server/render/hot_store.hpp"
 #include "server/render/render_pool.hpp"
 
@@ -49,8 +50,6 @@ struct Label {
   bool may_be_gzip = false;
   bool is_immutable = false;
 };
-
-enum class Source : std::uint8_t { none, hit, miss, shared_miss };
 
 struct Exchange {
   HttpRequest request;

@@ -269,14 +269,22 @@ void Responder::finish(Exchange& exchange, ContentPtr content) const {
 }
 
 void Responder::record(const Exchange& exchange, const Peer& peer) {
-  const double seconds = seconds_since(exchange.started);
-  metrics_.count_request(exchange, seconds);
+  const HttpRequest& request = exchange.request;
+  const Visit visit{.method = request.method,
+                    .target = request.target,
+                    .user_agent = request.user_agent,
+                    .endpoint = exchange.endpoint,
+                    .status = exchange.status,
+                    .body_bytes = exchange.body.size(),
+                    .source = exchange.source,
+                    .seconds = seconds_since(exchange.started)};
+  metrics_.count_request(visit);
   if (exchange.status == 500) {
-    log_.event(fmt::format("500 for {}: {}", params::quote(exchange.request.target),
+    log_.event(fmt::format("500 for {}: {}", params::quote(request.target),
                            exchange.body.substr(0, exchange.body.find('\n'))));
   }
   if (log_.logs_requests()) {
-    log_.request(exchange, proxies_.client_address(exchange.request, peer), seconds);
+    log_.request(visit, proxies_.client_address(request, peer));
   }
 }
 

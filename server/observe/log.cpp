@@ -73,21 +73,21 @@ Log::~Log() = default;
 
 void Log::event(std::string_view line) { events_->write(line); }
 
-void Log::request(const Exchange& exchange, std::string_view client, double seconds) {
-  const HttpRequest& request = exchange.request;
-  const char* cache = exchange.source == Source::none  ? "none"
-                      : exchange.source == Source::hit ? "hit"
-                                                       : "miss";
+void Log::request(const Visit& visit, std::string_view client) {
+  const char* cache = visit.source == Source::none  ? "none"
+                      : visit.source == Source::hit ? "hit"
+                                                    : "miss";
   if (is_json_) {
     access_->write(fmt::format(R"("client":"{}","method":{},"target":{},"status":{},"bytes":{},)"
                                R"("seconds":{:.6f},"cache":"{}","user_agent":{})",
-                               client, quoted_field(request.method), quoted_field(request.target),
-                               exchange.status, exchange.body.size(), seconds, cache,
-                               quoted_field(request.user_agent)));
+                               client, quoted_field(visit.method), quoted_field(visit.target),
+                               visit.status, visit.body_bytes, visit.seconds, cache,
+                               quoted_field(visit.user_agent)));
   } else {
-    access_->write(fmt::format(
-        "{} {} {} {} {:.6f} {} {}", client, quoted_field(request.method + ' ' + request.target),
-        exchange.status, exchange.body.size(), seconds, cache, quoted_field(request.user_agent)));
+    access_->write(fmt::format("{} {} {} {} {:.6f} {} {}", client,
+                               quoted_field(fmt::format("{} {}", visit.method, visit.target)),
+                               visit.status, visit.body_bytes, visit.seconds, cache,
+                               quoted_field(visit.user_agent)));
   }
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/http/exchange.hpp"
+#include "server/observe/visit.hpp"
 
 namespace knoll::server {
 
@@ -19,7 +19,7 @@ class Log {
 
   void event(std::string_view line);
   bool logs_requests() const { return access_ != nullptr; }
-  void request(const Exchange& exchange, std::string_view client, double seconds);
+  void request(const Visit& visit, std::string_view client);
   std::size_t dropped_lines() const;
 
   /// Gives the readers a moment to take what is left. False if they do not, in which case the

@@ -92,20 +92,20 @@ Metrics::Metrics(const Router& router) : handles_(std::make_unique<Handles>()) {
 
 Metrics::~Metrics() = default;
 
-void Metrics::count_request(const Exchange& exchange, double seconds) {
+void Metrics::count_request(const Visit& visit) {
   Handles& handles = *handles_;
-  const std::size_t route = exchange.endpoint.value_or(handles.routes.size() - 1);
-  std::atomic<Counter*>& counter = handles.request_counters[route * status_count + exchange.status];
+  const std::size_t route = visit.endpoint.value_or(handles.routes.size() - 1);
+  std::atomic<Counter*>& counter = handles.request_counters[route * status_count + visit.status];
   if (counter == nullptr) {
     counter = &handles.requests.Add(
-        {{"route", handles.routes[route]}, {"status", std::to_string(exchange.status)}});
+        {{"route", handles.routes[route]}, {"status", std::to_string(visit.status)}});
   }
   counter.load()->Increment();
-  handles.sent.Increment(static_cast<double>(exchange.body.size()));
-  Histogram& latency = exchange.source == Source::none  ? handles.other_latency
-                       : exchange.source == Source::hit ? handles.hit_latency
-                                                        : handles.miss_latency;
-  latency.Observe(seconds);
+  handles.sent.Increment(static_cast<double>(visit.body_bytes));
+  Histogram& latency = visit.source == Source::none  ? handles.other_latency
+                       : visit.source == Source::hit ? handles.hit_latency
+                                                     : handles.miss_latency;
+  latency.Observe(visit.seconds);
 }
 
 void Metrics::count_lookup(Source source) {

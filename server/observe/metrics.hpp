@@ -4,7 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "server/http/exchange.hpp"
+#include "server/observe/visit.hpp"
+#include "server/render/render_pool.hpp"
 #include "server/routing/router.hpp"
 
 namespace knoll::server {
@@ -29,7 +30,7 @@ class Metrics {
   explicit Metrics(const Router& router);
   ~Metrics();
 
-  void count_request(const Exchange& exchange, double seconds);
+  void count_request(const Visit& visit);
   void count_lookup(Source source);
   void count_render_start();
   void count_render_time(double seconds);

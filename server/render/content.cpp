@@ -48,7 +48,7 @@ ContentPtr render_content(const Plan& plan, bool as_gzip) {
   auto content = std::make_shared<Content>();
   content->body = plan.render();
   if (as_gzip != (plan.gzip == Gzip::already)) {
-    content->body = as_gzip ? gzip(content->body) : gunzip(content->body);
+    content->body = as_gzip ? formats::gzip(content->body) : formats::gunzip(content->body);
   }
   // Encoders reserve for the worst case, and the cache would hold all of that.
   if (content->body.capacity() > content->body.size() + 64) content->body.shrink_to_fit();

@@ -5,6 +5,7 @@
 
 #include "formats/compression.hpp"
 #include "server/config/file.hpp"
+#include "server/routes/list.hpp"
 #include "server/routing/planner.hpp"
 
 namespace knoll::server {
@@ -22,7 +23,7 @@ auto reporting_problems(Function function) {
 
 std::unique_ptr<Planner> open_planner(Config config) {
   config.max_cost = std::numeric_limits<double>::infinity();
-  auto planner = std::make_unique<Planner>(std::move(config));
+  auto planner = std::make_unique<Planner>(std::move(config), all_routes());
   planner->catalogue.reload();
   return planner;
 }
@@ -46,7 +47,7 @@ LocalReply run(const Planner& planner, std::string_view method, std::string_view
     Plan plan =
         planner.prepare(planner.resolve(method, target), planner.config.public_url, body).plan;
     std::string bytes = plan.render();
-    if (plan.gzip == Gzip::already) bytes = gunzip(bytes);
+    if (plan.gzip == Gzip::already) bytes = formats::gunzip(bytes);
     return LocalReply{std::move(plan.content_type), std::move(bytes), std::move(plan.headers)};
   });
 }
@@ -70,7 +71,7 @@ void LocalClient::choose_world(const std::string& world) {
   try {
     Catalogue& catalogue = planner_->catalogue;
     planner_->config.default_world =
-        (names_a_file(world) ? catalogue.add_file(world) : catalogue.find(world))->id;
+        (names_a_file(world) ? catalogue.add_file(world) : planner_->find_world(world))->id;
   } catch (const params::InputError& error) {
     throw Problem(400, describe_faults(error, names_a_file(world) ? world : ""));
   }
@@ -85,13 +86,13 @@ LocalReply LocalClient::post(std::string_view target, std::string_view body) con
 }
 
 std::shared_ptr<const world::World> LocalClient::world(std::string_view seed) const {
-  const EditionPtr edition = planner_->catalogue.find(planner_->config.default_world);
+  const EditionPtr edition = planner_->find_world(planner_->config.default_world);
   return planner_->catalogue.compile(
       *edition, seed.empty() ? edition->definition->seed() : std::string(seed));
 }
 
 Links LocalClient::links(std::string_view seed) const {
-  const EditionPtr edition = planner_->catalogue.find(planner_->config.default_world);
+  const EditionPtr edition = planner_->find_world(planner_->config.default_world);
   return Planner::links(planner_->config.public_url, *edition, seed);
 }
 

@@ -5,6 +5,9 @@
 
 namespace knoll::server {
 
+/// Every route, in matching order.
+Routes all_routes();
+
 void add_cesium_routes(Routes& routes);
 void add_chunk_routes(Routes& routes);
 void add_gdal_routes(Routes& routes);

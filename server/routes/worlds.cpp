@@ -95,6 +95,7 @@ Plan plan_list(const Request& request) {
 }
 
 Plan plan_inline(const Request& request) {
+  request.planner.check_inline_is_allowed();
   const Catalogue& catalogue = request.planner.catalogue;
   const EditionPtr edition = catalogue.make_inline(request.body);
   const params::Value& given = request.query["seed"];

@@ -1,6 +1,7 @@
+#include "server/routing/links.hpp"
+
 #include <fmt/format.h>
 
-#include "server/routing/route.hpp"
 #include "server/routing/target.hpp"
 
 namespace knoll::server {

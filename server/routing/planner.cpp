@@ -64,6 +64,21 @@ Planner::Planner(Config settings, Routes routes)
   }
 }
 
+void Planner::check_inline_is_allowed() const {
+  if (!config.inline_worlds) {
+    throw Problem(403, "inline worlds are switched off on this server; GET /worlds lists the rest");
+  }
+}
+
+EditionPtr Planner::find_world(std::string_view id) const {
+  if (is_inline_id(id)) check_inline_is_allowed();
+  try {
+    return catalogue.find(id);
+  } catch (const UnknownWorld& error) {
+    throw Problem(404, error.what());
+  }
+}
+
 Resolved Planner::resolve(std::string_view method, std::string_view target) const {
   Target parsed = parse_target(target);
   const bool is_get = method == "GET" || method == "HEAD";
@@ -112,7 +127,7 @@ Prepared Planner::prepare(const Resolved& resolved, std::string_view base_url,
   const Endpoint& endpoint = *resolved.match.endpoint;
   EditionPtr edition;
   if (endpoint.route.in_world) {
-    edition = catalogue.find(resolved.match.world_id.value_or(config.default_world));
+    edition = find_world(resolved.match.world_id.value_or(config.default_world));
   }
   params::Value path = read_path(resolved.match);
   params::Value query = params::read_settings(resolved.query, endpoint.query);

@@ -25,19 +25,16 @@ struct Prepared {
   bool is_immutable = false;  ///< `v` was the current fingerprint
 };
 
-/// A 405, which must say what would have been allowed.
-class WrongMethod : public Problem {
- public:
-  WrongMethod(const std::string& detail, const char* methods)
-      : Problem(405, detail), allow(methods) {}
-  const char* allow;
-};
-
 /// Safe to share between threads. Bad input is thrown as Problem or params::InputError.
 class Planner {
  public:
   /// Throws params::InputError if the folder of worlds is missing.
-  explicit Planner(Config settings, Routes routes = all_routes());
+  Planner(Config settings, Routes routes);
+
+  /// Throws Problem for a world that is not served, and params::InputError for a broken inline id.
+  EditionPtr find_world(std::string_view id) const;
+  /// Throws a 403 where inline worlds are switched off.
+  void check_inline_is_allowed() const;
 
   /// `method` is as in HTTP; HEAD finds what GET does.
   Resolved resolve(std::string_view method, std::string_view target) const;

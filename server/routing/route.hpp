@@ -5,49 +5,21 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "params/read.hpp"
+#include "server/routing/links.hpp"
+#include "server/routing/problem.hpp"
 #include "world/world.hpp"
 
 namespace knoll::server {
 
 class Planner;
 
-/// A refusal with its own status. For a 400, throw params::InputError instead.
-class Problem : public std::runtime_error {
- public:
-  Problem(int status, const std::string& detail) : std::runtime_error(detail), status_(status) {}
-  int status() const { return status_; }
-
- private:
-  int status_;
-};
-
 using Headers = std::vector<std::pair<std::string, std::string>>;
-
-/// Makes the absolute URLs that a reply advertises. Safe to copy into a render.
-struct Links {
-  std::string base;  ///< scheme, host and any path prefix, with no final slash
-  std::string world_id;
-  std::string fingerprint;
-  std::string seed;  ///< empty where it is the world file's own
-
-  /// `path` starts with a slash and is kept as it is, so it may hold {z}.
-  std::string to_site(std::string_view path) const { return base + std::string(path); }
-  /// The URL of `path` under this world, with query(settings).
-  std::string to_world(std::string_view path, std::span<const params::Setting> settings = {}) const;
-  /// "?", then the settings escaped, the seed and v={fingerprint}.
-  std::string query(std::span<const params::Setting> settings = {}) const;
-};
-
-/// The query parameters that a request gave, less `seed`, for passing on in a link.
-std::vector<params::Setting> given_settings(const params::Value& query);
 
 /// Checked input. It lives only while the route plans, so a render copies what it needs.
 class Request {
@@ -118,8 +90,5 @@ struct Route {
 };
 
 using Routes = std::vector<Route>;
-
-/// Every route, in matching order.
-Routes all_routes();
 
 }  // namespace knoll::server

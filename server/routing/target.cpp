@@ -1,10 +1,8 @@
 #include "server/routing/target.hpp"
 
 #include <boost/url/encode.hpp>
-#include <boost/url/parse.hpp>
 #include <boost/url/pct_string_view.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
-#include <boost/url/url_view.hpp>
 
 #include "params/text.hpp"
 
@@ -56,13 +54,6 @@ std::string url_escaped(std::string_view text) {
   urls::encoding_opts options;
   options.space_as_plus = false;
   return urls::encode(text, urls::unreserved_chars + ',', options);
-}
-
-bool is_base_url(std::string_view text) {
-  const auto url = urls::parse_uri(text);
-  return url && (url->scheme() == "http" || url->scheme() == "https") &&
-         !url->encoded_host().empty() && !url->has_userinfo() && !url->has_query() &&
-         !url->has_fragment();
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

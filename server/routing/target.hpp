@@ -22,9 +22,6 @@ Target parse_target(std::string_view text);
 /// Text made safe as a path segment or a query's value.
 std::string url_escaped(std::string_view text);
 
-/// Whether a path can be appended to `text`: http or https, a host, and no user, query or fragment.
-bool is_base_url(std::string_view text);
-
 /// The parts of `text` between separators, less empty ones and the spaces around each.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -13,7 +13,6 @@
 #include "params/text.hpp"
 #include "server/config/build.hpp"
 #include "server/config/file.hpp"
-#include "server/routing/route.hpp"
 #include "server/worlds/inline_id.hpp"
 #include "world/bundled.hpp"
 
@@ -98,7 +97,7 @@ EditionPtr Catalogue::find(std::string_view id) const {
   const std::lock_guard lock(mutex_);
   if (const auto file = files_.find(id); file != files_.end()) return file->second;
   if (const auto fault = faults_.find(id); fault != faults_.end()) {
-    throw Problem(404, fmt::format("world {} has faults: {}", params::quote(id), fault->second));
+    throw UnknownWorld(fmt::format("world {} has faults: {}", params::quote(id), fault->second));
   }
   if (const auto bundled = bundled_.find(id); bundled != bundled_.end()) {
     if (bundled->second == nullptr) {
@@ -111,7 +110,7 @@ EditionPtr Catalogue::find(std::string_view id) const {
   std::vector<std::string> ids;
   for (const auto& [known, edition] : bundled_) ids.push_back(known);
   for (const auto& [known, edition] : files_) ids.push_back(known);
-  throw Problem(404, fmt::format("unknown world {}; did you mean {}? GET /worlds lists them",
+  throw UnknownWorld(fmt::format("unknown world {}; did you mean {}? GET /worlds lists them",
                                  params::quote(id), params::quote(params::nearest(id, ids))));
 }
 
@@ -126,21 +125,14 @@ std::vector<EditionPtr> Catalogue::list() const {
   for (const std::string& id : ids) {
     try {
       editions.push_back(find(id));
-    } catch (const Problem&) {
+    } catch (const UnknownWorld&) {
       continue;  // just removed, or hidden by a file that has never been good
     }
   }
   return editions;
 }
 
-void Catalogue::check_inline_is_allowed() const {
-  if (!config_.inline_worlds) {
-    throw Problem(403, "inline worlds are switched off on this server; GET /worlds lists the rest");
-  }
-}
-
 EditionPtr Catalogue::find_inline(std::string_view id) const {
-  check_inline_is_allowed();
   if (EditionPtr known = inline_.find(id)) return known;
   if (id.size() > config_.max_id_length) {
     throw params::InputError(
@@ -154,7 +146,6 @@ EditionPtr Catalogue::find_inline(std::string_view id) const {
 }
 
 EditionPtr Catalogue::make_inline(std::string_view bytes) const {
-  check_inline_is_allowed();
   return find_inline(encode_inline_id(read("", bytes)->definition->minimal_json()));
 }
 

@@ -25,13 +25,17 @@ struct Edition {
 
 using EditionPtr = std::shared_ptr<const Edition>;
 
+struct UnknownWorld : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Every function but reload() may be called from any thread.
 class Catalogue {
  public:
   /// Holds the bundled worlds; reload() adds the folder's. `config` must outlive it.
   explicit Catalogue(const Config& config);
 
-  /// Throws Problem for an unknown id, and params::InputError for a broken inline one.
+  /// Throws UnknownWorld for an unknown id, and params::InputError for a broken inline one.
   EditionPtr find(std::string_view id) const;
   /// In order of id.
   std::vector<EditionPtr> list() const;
@@ -61,7 +65,6 @@ class Catalogue {
 
   EditionPtr read(std::string id, std::string_view bytes) const;
   EditionPtr find_inline(std::string_view id) const;
-  void check_inline_is_allowed() const;
   void load(const std::string& id, const std::string& path, std::vector<std::string>& log);
   void remove(const std::string& id);
 

@@ -11,8 +11,8 @@ constexpr int rounds_between_trims = 4;
 
 }  // namespace
 
-Housekeeper::Housekeeper(Catalogue& catalogue, Log& log)
-    : catalogue_(catalogue), log_(log), thread_([this] { run(); }) {}
+Housekeeper::Housekeeper(Catalogue& catalogue, Report report)
+    : catalogue_(catalogue), report_(std::move(report)), thread_([this] { run(); }) {}
 
 Housekeeper::~Housekeeper() {
   {
@@ -28,9 +28,9 @@ void Housekeeper::run() {
   for (unsigned round = 1; !is_stopping_; ++round) {
     wake_.wait_for(lock, interval);
     try {
-      for (const std::string& line : catalogue_.reload()) log_.event(line);
+      for (const std::string& line : catalogue_.reload()) report_(line);
     } catch (const std::exception& error) {
-      log_.event(std::string("cannot reload the worlds: ") + error.what());
+      report_(std::string("cannot reload the worlds: ") + error.what());
     }
     // Each thread's arena would otherwise keep the most it ever held of the cache.
     if (round % rounds_between_trims == 0) malloc_trim(0);

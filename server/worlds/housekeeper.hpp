@@ -5,14 +5,16 @@
 #include <mutex>
 #include <thread>
 
-#include "server/observe/log.hpp"
+#include <functional>
 #include "server/worlds/catalogue.hpp"
 
 namespace knoll::server {
 
 class Housekeeper {
  public:
-  Housekeeper(Catalogue& catalogue, Log& log);
+  using Report = std::function<void(std::string_view line)>;
+
+  Housekeeper(Catalogue& catalogue, Report report);
   ~Housekeeper();
 
   /// Starts the next round now.
@@ -22,7 +24,7 @@ class Housekeeper {
   void run();
 
   Catalogue& catalogue_;
-  Log& log_;
+  Report report_;
   std::mutex mutex_;
   std::condition_variable wake_;
   bool is_stopping_ = false;

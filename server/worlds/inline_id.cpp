@@ -41,7 +41,7 @@ std::string encode_inline_id(std::string_view json) {
   std::string id(prefix);
   std::uint32_t bits = 0;
   int count = 0;
-  for (const char byte : deflate_raw(json)) {
+  for (const char byte : formats::deflate_raw(json)) {
     bits = bits << 8 | static_cast<unsigned char>(byte);
     for (count += 8; count >= 6; count -= 6) id += alphabet[bits >> (count - 6) & 63];
   }
@@ -54,7 +54,8 @@ std::string decode_inline_id(std::string_view id, std::size_t max_bytes) {
     throw params::InputError("id", "an inline id starts with ~1; POST /worlds makes one");
   }
   try {
-    if (auto json = inflate_raw(from_base64url(id.substr(prefix.size())), max_bytes)) return *json;
+    if (auto json = formats::inflate_raw(from_base64url(id.substr(prefix.size())), max_bytes))
+      return *json;
   } catch (const std::length_error&) {
     throw params::InputError("id", fmt::format("inflates past the limit of {} bytes", max_bytes));
   }

@@ -5,11 +5,12 @@
 
 #include "params/text.hpp"
 #include "server/render/content.hpp"
+#include "server/routes/list.hpp"
 #include "server/routing/planner.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace knoll::server;
-  static const Planner planner{Config()};
+  static const Planner planner{Config(), all_routes()};
   constexpr double affordable_cost = 3e5;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string_view target = input.substr(0, input.find('\n'));
