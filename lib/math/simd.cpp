@@ -52,7 +52,7 @@ void cap_simd_from_environment() {
   static std::once_flag once;
   std::call_once(once, [] {
     const char* name = std::getenv("KNOLL_SIMD");
-    cap_simd(name != nullptr ? name : "");
+    if (name != nullptr && *name != 0) cap_simd(name);
   });
 }
 

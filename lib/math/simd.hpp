@@ -11,7 +11,8 @@ namespace knoll::math {
 /// std::invalid_argument for another name. Call it while no other thread is sampling.
 void cap_simd(std::string_view name);
 
-/// cap_simd with the KNOLL_SIMD variable. Only the first call acts.
+/// cap_simd with the KNOLL_SIMD variable, if that is set. A cap holds for all of the process's
+/// Highway code, so without the variable nothing is touched. Only the first call acts.
 void cap_simd_from_environment();
 
 /// The instruction set in use: one of the names above, or neon.

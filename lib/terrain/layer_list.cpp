@@ -7,7 +7,6 @@
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/distortion.hpp"
 #include "terrain/masks/mask_list.hpp"
-#include "terrain/terrain.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -51,10 +50,14 @@ Param describe(const SourceType& type) {
 
 Node compile_group(const Value& settings, const Context& context) {
   const auto stack = std::make_shared<const Stack>(compile_layers(settings["layers"], context));
+  Traits traits = stack->traits();
+  traits.setups.emplace_back([stack](const Extent& extent, const CostBelow&) {
+    return stack->setup_cost(stack->size(), extent);
+  });
   return {[stack](const Ground& ground, const Field& out) {
-            stack->sample(stack->size(), ground.block(), out);
+            stack->sample(ground.below().visit, stack->size(), ground.block(), out);
           },
-          stack->traits()};
+          traits};
 }
 
 Node compile_body(const Value& layer, const Context& context) {
@@ -69,21 +72,42 @@ Mix mix_of(const Value& layer) {
   return type_of(layer, layer_types()).joins == Joins::by_adding ? Mix::add : Mix::replace;
 }
 
+/// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0.
+void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask,
+                        const Field& out) {
+  Scratch scratch;
+  const auto now = ground.waters().arrays();
+  const auto before = Waters(scratch, out.count).arrays();
+  for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
+  body.run(ground, out);
+  for (std::size_t k = 0; k < now.size(); ++k) {
+    each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
+      fresh[i] = mask.value[i] > 0 ? fresh[i] : old[i];
+    });
+  }
+}
+
 Node blended(Node body, Mix how, MaskList masks, float opacity) {
   const bool has_kinks = how == Mix::min || how == Mix::max;
   Traits traits{.cost = 0.2, .is_smooth = !has_kinks, .reads = {{}}};
   traits.include(body.traits);
   traits.include(masks.traits());
+  traits.maps_heights = body.traits.maps_heights && masks.empty();
+  auto watershed = body.watershed;
   auto run = [body = std::move(body), masks = std::move(masks), how, opacity](const Ground& ground,
                                                                               const Field& out) {
     Scratch scratch;
     const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
     if (!masks.empty() && !masks.weigh(ground, mask)) return;
     const Field layer = scratch.field_like(out);
-    body.run(ground, layer);
+    if (body.watershed && ground.waters() && !masks.empty()) {
+      run_keeping_waters(body, ground, mask, layer);
+    } else {
+      body.run(ground, layer);
+    }
     mix(how, out, layer, mask, opacity);
   };
-  return {std::move(run), traits};
+  return {std::move(run), traits, std::move(watershed)};
 }
 
 Node compile_layer(const Value& layer, const Context& context) {
@@ -124,6 +148,9 @@ Stack compile_layers(const Value& list, Context context) {
   for (const Value& layer : list.items) {
     if (layer["mute"].flag() || layer["opacity"].number() == 0) continue;
     context.below_is_smooth = stack.traits().is_smooth;
+    context.below_has_rivers = stack.has_rivers(stack.size());
+    context.widest_below_m = stack.traits().widest_m;
+    context.layers_below = {list.items.data(), &layer};
     stack.push(compile_layer(layer, context), layer["level"].number());
   }
   return stack;

@@ -10,7 +10,7 @@
 #include "terrain/eval/patches.hpp"
 #include "terrain/layer_list.hpp"
 #include "terrain/layers/height_map.hpp"
-#include "terrain/masks/materials.hpp"
+#include "terrain/masks/field_measures.hpp"
 #include "terrain/noise/noise.hpp"
 
 namespace knoll::terrain {
@@ -25,7 +25,34 @@ constexpr double greatest_cost = 50000;
 Context context_of(const Value& file, std::string_view seed) {
   return {.dims = file["surface"].text == "sphere" ? 3 : 2,
           .world_seed = math::hash_text(seed),
-          .world_seed_is_zero = seed == "0"};
+          .world_seed_is_zero = seed == "0",
+          .sea_level = file["sea_level"].number()};
+}
+
+Context above(const Stack& stack, Context context) {
+  context.below_has_rivers = stack.has_rivers(stack.size());
+  return context;
+}
+
+/// Copies a block's values to their places.
+void store(const Patch& patch, const float* values, std::span<float> out) {
+  patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
+    std::copy_n(values + from, count, &out[to]);
+  });
+}
+
+void store(const Patch& patch, const Painter::Paint& paint, const Samples& out) {
+  const auto byte = [](float value) { return static_cast<std::uint8_t>(value); };
+  patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
+    if (!out.materials.empty()) {
+      std::transform(paint.index + from, paint.index + from + count, &out.materials[to], byte);
+    }
+    if (out.colors.empty()) return;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto channel = [&](int k) { return byte(paint.color[k][from + i] + 0.5F); };
+      out.colors[to + i] = {channel(0), channel(1), channel(2)};
+    }
+  });
 }
 
 void check_cost(double cost, const Value& part) {
@@ -77,31 +104,37 @@ struct Terrain::Compiled {
   Compiled(const Value& file, std::string_view seed)
       : context(context_of(file, seed)),
         range{file["range"].numbers[0], file["range"].numbers[1]},
-        sea_level(file["sea_level"].number()),
         stack(compile_layers(file["layers"], context)),
-        painter(file["materials"], context) {
+        painter(file["materials"], above(stack, context)) {
+    context = above(stack, context);
+    context.painter = &painter;
     stack.push(clamp_heights(static_cast<float>(range[0]), static_cast<float>(range[1])));
     painting.include(painter.traits());
     check_cost(stack.traits().cost, file["layers"]);
     check_cost(stack.cost_with(painting), file["materials"]);
   }
 
-  /// Calls use(scratch, ground, patch) for each block, with the ground read as `reader` asks.
+  /// Calls use(scratch, ground, patch) for each block, with the first `depth` steps read as
+  /// `reader` asks.
   template <class Use>
-  void read(const Places& places, const Traits& reader, const Use& use) const {
+  void read(std::size_t depth, const Places& places, const Traits& reader, const Call& call,
+            const Use& use) const {
     const Surface surface = context.dims == 3 ? Surface::sphere : Surface::plane;
-    const bool large = stack.traits().suits_grids && reader.suits_grids;
-    each_patch(places, surface, large, [&](const Block& block, const Patch& patch) {
+    const Visit visit(call, context.below_has_rivers ? Extent::of(places, surface) : Extent{});
+    const PatchVisitor each = [&](const Block& block, const Patch& patch) {
       Scratch scratch;
-      const Ground ground(scratch, stack, stack.size(), block, reader.reads,
-                          scratch.field(block.count(), 0));
-      use(scratch, ground, patch);
-    });
+      use(scratch,
+          Ground(scratch, {stack, depth, visit}, block, reader, scratch.field(block.count(), 0)),
+          patch);
+    };
+    if (context.below_has_rivers && !places.is_grid) {
+      return each_neighbourhood(places, surface, each);
+    }
+    each_patch(places, surface, stack.traits().suits_grids && reader.suits_grids, each);
   }
 
   Context context;
   std::array<double, 2> range;
-  double sea_level;
   Stack stack;
   Painter painter;
   Traits heights_alone{.reads = {{}}};
@@ -119,7 +152,7 @@ Surface Terrain::surface() const {
 
 std::array<double, 2> Terrain::range() const { return compiled_->range; }
 
-double Terrain::sea_level() const { return compiled_->sea_level; }
+double Terrain::sea_level() const { return compiled_->context.sea_level; }
 
 std::uint64_t Terrain::seed_hash() const { return compiled_->context.world_seed; }
 
@@ -134,31 +167,73 @@ double Terrain::cost(bool with_materials) const {
                                                    : compiled_->heights_alone);
 }
 
-void Terrain::sample(const Places& places, const Samples& out) const {
-  const bool paints = !out.materials.empty() || !out.colors.empty();
-  const Traits& reader = paints ? compiled_->painting : compiled_->heights_alone;
-  compiled_->read(places, reader, [&](Scratch& scratch, const Ground& ground, const Patch& patch) {
-    const float* heights = ground.at().value;
-    const Painter::Paint paint =
-        paints ? compiled_->painter.paint(scratch, ground) : Painter::Paint{};
-    const auto byte = [](float value) { return static_cast<std::uint8_t>(value); };
-    patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
-      if (!out.heights.empty()) std::copy_n(heights + from, count, &out.heights[to]);
-      if (!out.materials.empty()) {
-        std::transform(paint.index + from, paint.index + from + count, &out.materials[to], byte);
-      }
-      if (out.colors.empty()) return;
-      for (std::size_t i = 0; i < count; ++i) {
-        const auto channel = [&](int k) { return byte(paint.color[k][from + i] + 0.5F); };
-        out.colors[to + i] = {channel(0), channel(1), channel(2)};
-      }
-    });
-  });
+Cost Terrain::cost(const Extent& extent, const Wanted& wanted) const {
+  Traits reader = wanted.materials ? compiled_->painting : compiled_->heights_alone;
+  for (const NamedField& field : wanted.fields) {
+    reader.include(field_measure(field, compiled_->context).traits);
+  }
+  if (wanted.masks != nullptr) reader.include(wanted.masks->traits());
+  const Stack& stack = compiled_->stack;
+  return {extent.count * stack.cost_with(reader), stack.setup_cost(stack.size(), extent)};
 }
 
-std::vector<float> Terrain::heights(const Places& places) const {
+NamedField Terrain::field(std::string_view name, const std::string& pointer) const {
+  try {
+    NamedField field = field_named(name);
+    field_measure(field, compiled_->context);
+    if (field.is_height()) field.usual_range = range();
+    return field;
+  } catch (const InputError& error) {
+    throw InputError(pointer, error.faults().front().cause);
+  }
+}
+
+bool Terrain::has_rivers() const { return compiled_->context.below_has_rivers; }
+
+void Terrain::sample(const Places& places, const Samples& out, const Call& call) const {
+  const Compiled& compiled = *compiled_;
+  std::vector<std::pair<Node, std::span<float>>> measures;
+  for (const auto& [field, values] : out.fields) {
+    measures.emplace_back(field_measure(field, compiled.context), values);
+  }
+  if (!out.river_cover.empty()) {
+    measures.emplace_back(river_cover_measure(compiled.context), out.river_cover);
+  }
+  const bool paints = !out.materials.empty() || !out.colors.empty();
+  Traits reader = paints ? compiled.painting : compiled.heights_alone;
+  for (const auto& [measure, values] : measures) reader.include(measure.traits);
+  const auto use = [&](Scratch& scratch, const Ground& ground, const Patch& patch) {
+    if (!out.heights.empty()) store(patch, ground.at().value, out.heights);
+    if (paints) store(patch, compiled.painter.paint(scratch, ground), out);
+    for (const auto& [measure, values] : measures) {
+      const Field measured = scratch.field(ground.block().count(), 0);
+      measure.run(ground, measured);
+      store(patch, measured.value, values);
+    }
+  };
+  compiled.read(compiled.stack.size(), places, reader, call, use);
+}
+
+std::vector<float> Terrain::heights(const Places& places, const Call& call) const {
   std::vector<float> heights(places.size());
-  sample(places, {.heights = heights});
+  sample(places, {.heights = heights}, call);
+  return heights;
+}
+
+std::vector<float> Terrain::values(const NamedField& field, const Places& places,
+                                   const Call& call) const {
+  std::vector<float> values(places.size());
+  const FieldSamples wanted{field, values};
+  sample(places, {.fields = {&wanted, 1}}, call);
+  return values;
+}
+
+std::vector<float> Terrain::unclamped_heights(const Places& places, const Call& call) const {
+  std::vector<float> heights(places.size());
+  compiled_->read(compiled_->stack.size() - 1, places, compiled_->heights_alone, call,
+                  [&](Scratch&, const Ground& ground, const Patch& patch) {
+                    store(patch, ground.at().value, heights);
+                  });
   return heights;
 }
 
@@ -172,14 +247,13 @@ double Terrain::cost(const MaskList& masks) const {
   return compiled_->stack.cost_with(masks.traits());
 }
 
-void Terrain::weigh(const MaskList& masks, const Places& places, std::span<float> weights) const {
-  compiled_->read(places, masks.traits(),
+void Terrain::weigh(const MaskList& masks, const Places& places, std::span<float> weights,
+                    const Call& call) const {
+  compiled_->read(compiled_->stack.size(), places, masks.traits(), call,
                   [&](Scratch& scratch, const Ground& ground, const Patch& patch) {
                     const Field weight = scratch.field(ground.block().count(), 0);
                     masks.weigh(ground, weight);
-                    patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
-                      std::copy_n(weight.value + from, count, &weights[to]);
-                    });
+                    store(patch, weight.value, weights);
                   });
 }
 

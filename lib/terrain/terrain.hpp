@@ -11,13 +11,18 @@
 #include <vector>
 
 #include "params/value.hpp"
+#include "terrain/eval/call.hpp"
+#include "terrain/eval/extent.hpp"
+#include "terrain/eval/fields.hpp"
 #include "terrain/eval/places.hpp"
+#include "terrain/masks/materials.hpp"
 
 namespace knoll::terrain {
 
-struct Material {
-  std::string name;
-  params::Color color;
+/// A field from Terrain::field(), and one element a place to write it to.
+struct FieldSamples {
+  NamedField field;
+  std::span<float> values;
 };
 
 /// Where results go. A span is either empty, for "not wanted", or one element a place.
@@ -25,9 +30,18 @@ struct Samples {
   std::span<float> heights = {};
   std::span<std::uint8_t> materials = {};  ///< indices into Terrain::materials()
   std::span<params::Color> colors = {};    ///< materials' colours, blended where masks fade
+  std::span<const FieldSamples> fields = {};
+  /// The share of each footprint that a river covers. A river narrower than the footprint is
+  /// widened so that it stays joined up, and this says how faintly to draw it.
+  std::span<float> river_cover = {};
 };
 
-class MaskList;
+/// What is sampled beside the heights.
+struct Wanted {
+  bool materials = false;  ///< indices or colours
+  std::vector<NamedField> fields = {};
+  const MaskList* masks = nullptr;
+};
 
 class Terrain {
  public:
@@ -49,14 +63,26 @@ class Terrain {
   /// Work for one sample, in octaves of 2D Perlin noise (each about 2 ns), at footprint 0.
   double cost(bool with_materials = false) const;
 
-  void sample(const Places& places, const Samples& out) const;
-  std::vector<float> heights(const Places& places) const;
+  Cost cost(const Extent& extent, const Wanted& wanted = {}) const;
+
+  /// Throws params::InputError, naming `pointer`, if no field has the name or this world lacks it.
+  NamedField field(std::string_view name, const std::string& pointer = "field") const;
+  bool has_rivers() const;
+
+  /// Everything that takes a Call throws cache::Stopped if it is stopped.
+  void sample(const Places& places, const Samples& out, const Call& call = {}) const;
+  std::vector<float> heights(const Places& places, const Call& call = {}) const;
+  std::vector<float> values(const NamedField& field, const Places& places,
+                            const Call& call = {}) const;
+  /// The heights before the world's range holds them in.
+  std::vector<float> unclamped_heights(const Places& places, const Call& call = {}) const;
 
   /// Compiles a list read against mask_list(), over the finished ground.
   std::shared_ptr<const MaskList> compile_masks(const params::Value& list) const;
   double cost(const MaskList& masks) const;
   /// The masks' joint weight, 0 to 1, at each place. An empty list gives 1.
-  void weigh(const MaskList& masks, const Places& places, std::span<float> weights) const;
+  void weigh(const MaskList& masks, const Places& places, std::span<float> weights,
+             const Call& call = {}) const;
 
  private:
   struct Compiled;
@@ -68,8 +94,5 @@ std::vector<params::Param> terrain_keys();
 
 /// Checks those keys against each other.
 void check_terrain(const params::Value& file, const params::Fail& fail);
-
-/// Describes a list of masks, under the key "mask".
-params::Param mask_list();
 
 }  // namespace knoll::terrain

@@ -18,7 +18,7 @@ void exercise(const std::shared_ptr<const world::Definition>& definition) {
   const std::array<double, 3> places{0, -1234.5, 1e9};
   for (const double footprint : {0.0, 5000.0}) {
     const auto grid = terrain::Places::grid(places, places, footprint);
-    for (const float height : world.terrain().heights(grid)) {
+    for (const float height : world.terrain().unclamped_heights(grid)) {
       if (!std::isfinite(height)) std::abort();
     }
   }

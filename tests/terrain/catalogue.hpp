@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "terrain/eval/source.hpp"
+#include "terrain/layer_list.hpp"
+#include "terrain/masks/mask_list.hpp"
 #include "terrain/noise/noise.hpp"
 
 namespace knoll::test {
@@ -71,6 +72,7 @@ inline std::vector<Specimen> specimens() {
     add("layer/" + layer.name, layer.json(keys), fits_sphere(layer));
   }
   for (const Variety& mask : varieties_of(terrain::mask_types())) {
+    if (mask.type == "material") continue;  // it serves objects, and not layers
     const bool is_noise = terrain::find_noise_type(mask.type) != nullptr;
     add("mask/" + mask.name,
         R"({"type": "constant", "value": 50, "mask": [)" +

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <memory>
@@ -117,6 +118,8 @@ inline std::string broken_promise(const terrain::Terrain& terrain, double x, dou
   const std::vector<double> columns = axis(x, step, 37);
   const std::vector<double> rows = axis(z, step, 19);
   const Places grid = Places::grid(columns, rows, footprint);
+  const Heights unclamped = terrain.unclamped_heights(grid);
+  if (!std::ranges::all_of(unclamped, [](float h) { return std::isfinite(h); })) return "finite";
   const Heights all = everything_at(terrain, grid);
   const Heights heights = terrain.heights(grid);
   const std::size_t count = heights.size();

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "terrain/eval/arithmetic.cpp"
 #include <hwy/foreach_target.h>
 
-#include "terrain/noise/kernels/lanes-inl.hpp"
+#include "terrain/eval/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {

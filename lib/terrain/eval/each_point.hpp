@@ -51,7 +51,8 @@ inline float smoothstep(float t) { return t * t * (3 - 2 * t); }
 inline float smoothstep_slope(float t) { return 6 * t * (1 - t); }
 
 // Values and gradients are held to these between steps, so that no product overflows to infinity.
-inline float limit_value(float x) { return between(x, -1e9F, 1e9F); }
+// A value that is not a number passes, so that tests can see it before the last clamp.
+inline float limit_value(float x) { return lesser(1e9F, greater(-1e9F, x)); }
 inline float limit_gradient(float x) { return between(x, -1e6F, 1e6F); }
 
 /// One number for every point, or one each.

@@ -1,6 +1,9 @@
 #include "terrain/eval/node.hpp"
 
+#include <fmt/core.h>
+
 #include "math/hash.hpp"
+#include "terrain/eval/call.hpp"
 
 namespace knoll::terrain {
 
@@ -11,12 +14,24 @@ void Traits::include(const Traits& other) {
   suits_grids = suits_grids && other.suits_grids;
   reads.insert(reads.end(), other.reads.begin(), other.reads.end());
   resamples += other.resamples;
+  reads_waters = reads_waters || other.reads_waters;
+  widest_m = std::max(widest_m, other.widest_m);
+  amplitude_m += other.amplitude_m;
+  reach_m = std::max(reach_m, other.reach_m);
+  setups.insert(setups.end(), other.setups.begin(), other.setups.end());
 }
 
 std::uint64_t Context::seed_for(const params::Value& part, std::string_view type,
                                 std::string_view role) const {
   using math::mix;
   return mix(mix(mix(mix(world_seed, part["seed"].text), type), role), channel);
+}
+
+std::string Context::region_key(const params::Value& layer) const {
+  std::string text =
+      fmt::format("{} {} {} {} {}", dims, world_seed, world_seed_is_zero, sea_level, channel);
+  for (const params::Value& below : layers_below) text += params::minimal_json(below);
+  return region_digest(text + params::minimal_json(layer));
 }
 
 }  // namespace knoll::terrain

@@ -4,6 +4,7 @@
 
 #include "math/mercator.hpp"
 #include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/extent.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -120,6 +121,23 @@ void each_patch(const Places& places, Surface surface, bool large, const PatchVi
   const std::vector<double> z =
       converted(places.south, [](double lat) { return math::z_of_latitude(lat); });
   each_plane_patch({x, z, places.footprint, places.is_grid}, size, visit);
+}
+
+void each_neighbourhood(const Places& list, Surface surface, const PatchVisitor& visit) {
+  const std::vector<std::uint32_t> order = neighbourly_order(list, surface);
+  std::vector<double> east(order.size());
+  std::vector<double> south(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    east[i] = list.east[order[i]];
+    south[i] = list.south[order[i]];
+  }
+  Places arranged = list;
+  arranged.east = east;
+  arranged.south = south;
+  each_patch(arranged, surface, false, [&](const Block& block, Patch patch) {
+    patch.order = order.data();
+    visit(block, patch);
+  });
 }
 
 }  // namespace knoll::terrain

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cassert>
 #include <cstddef>
 #include <utility>
 
@@ -25,8 +24,8 @@ struct Field {
   Field without_gradient() const { return {count, 0, value}; }
 };
 
-/// Arrays are uninitialised, aligned for any vector, and live as long as the Scratch. Only a
-/// thread's newest Scratch may hand them out.
+/// Arrays are uninitialised, aligned for any vector, and live as long as the Scratch. They may
+/// be of any size. Only a thread's newest Scratch may hand them out.
 class Scratch {
  public:
   Scratch() = default;
@@ -58,13 +57,13 @@ class Scratch {
   static void* take(std::size_t bytes) {
     // The spare line keeps equal-sized arrays from falling on the same cache sets.
     bytes = (bytes / line_bytes + 1) * line_bytes;
-    if (bytes > cursor_.room) turn_page();
-    assert(bytes <= cursor_.room);
+    if (bytes > cursor_.room) turn_page(bytes);
     cursor_.room -= bytes;
     return std::exchange(cursor_.next, cursor_.next + bytes);
   }
 
-  static void turn_page();
+  /// Moves on to a page with room for `bytes`.
+  static void turn_page(std::size_t bytes);
 
   static constinit inline thread_local Cursor cursor_ = {};
   Cursor start_ = cursor_;

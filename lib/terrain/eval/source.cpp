@@ -4,32 +4,6 @@
 
 namespace knoll::terrain {
 
-SourceType constant_type(), mountain_type(), lake_type();
-SourceType remap_type(), clamp_type(), curve_type(), terrace_type(), quantize_type(), flood_type(),
-    erosion_type();
-SourceType height_type(), slope_type(), aspect_type(), curvature_type(), latitude_type();
-
-const std::vector<SourceType>& layer_types() {
-  static const std::vector<SourceType> types = [] {
-    std::vector<SourceType> all = noise_sources("layer");
-    all.insert(all.end(),
-               {constant_type(), mountain_type(), lake_type(), remap_type(), clamp_type(),
-                curve_type(), terrace_type(), quantize_type(), flood_type(), erosion_type()});
-    return all;
-  }();
-  return types;
-}
-
-const std::vector<SourceType>& mask_types() {
-  static const std::vector<SourceType> types = [] {
-    std::vector<SourceType> all = noise_sources("mask");
-    all.insert(all.begin(),
-               {height_type(), slope_type(), aspect_type(), curvature_type(), latitude_type()});
-    return all;
-  }();
-  return types;
-}
-
 const SourceType& type_of(const params::Value& part, const std::vector<SourceType>& types) {
   return *std::ranges::find(types, part.text, &SourceType::name);
 }

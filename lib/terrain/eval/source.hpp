@@ -1,4 +1,4 @@
-// The kinds of layer and of mask. A new one is a file and a name in a list.
+// A kind of layer or of mask. A new one is a file, and a name in layer_types() or mask_types().
 #pragma once
 
 #include <string>
@@ -22,15 +22,6 @@ struct SourceType {
   Joins joins = Joins::by_blend;
   params::Check check = nullptr;
 };
-
-/// Every noise, with its placement, warp and fractal. The role, "layer" or "mask", seeds it.
-std::vector<SourceType> noise_sources(const std::string& role);
-
-/// Noises, shapes and filters.
-const std::vector<SourceType>& layer_types();
-
-/// Measures of the ground, then noises.
-const std::vector<SourceType>& mask_types();
 
 /// The type that a variant's value names.
 const SourceType& type_of(const params::Value& part, const std::vector<SourceType>& types);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
 #include "terrain/eval/arithmetic.hpp"
 
@@ -12,8 +13,12 @@ void Stack::push(Node step, double level_m) {
   so_far.include(step.traits);
   so_far.reads.clear();
   so_far.resamples = 0;
+  so_far.reads_waters = false;
+  so_far.reach_m = 0;
+  so_far.setups.clear();
   so_far.cost = cost_with(step.traits) + (level_m > 0 ? 2 * traits().cost : 0);
-  steps_.push_back({std::move(step), level_m, std::move(so_far)});
+  const bool rivers = has_rivers(size()) || step.watershed != nullptr;
+  steps_.push_back({std::move(step), level_m, std::move(so_far), rivers});
 }
 
 const Traits& Stack::traits_at(std::size_t depth) const {
@@ -32,39 +37,72 @@ double Stack::cost_with(const Traits& reader) const {
   return reader.cost + traits().cost * static_cast<double>(scales.size() + reader.resamples);
 }
 
-void Stack::sample(std::size_t depth, const Block& block, const Field& out) const {
-  if (depth == 0) return fill(out, 0);
-  const Step& step = steps_[depth - 1];
-  if (step.level_m > 0) {
-    return sample_at_level(depth, block, out);
+double Stack::setup_cost(std::size_t depth, Extent extent) const {
+  double total = 0;
+  while (depth-- > 0) {
+    const Traits& traits = steps_[depth].node.traits;
+    const CostBelow below = [&](const Extent& part) {
+      return part.count * traits_at(depth).cost + setup_cost(depth, part);
+    };
+    for (const Setup& setup : traits.setups) total += setup(extent, below);
+    extent.reach_m += traits.reach_m;
   }
-  Scratch scratch;
-  step.node.run(Ground(scratch, *this, depth - 1, block, step.node.traits.reads, out), out);
+  return total;
 }
 
-void Stack::sample_at_level(std::size_t depth, const Block& block, const Field& out) const {
+void Stack::sample(const Visit& visit, std::size_t depth, const Block& block, const Field& out,
+                   const Waters& waters) const {
+  if (depth == 0) return fill(out, 0);
+  const Step& step = steps_[depth - 1];
+  const Waters wanted = step.has_rivers ? waters : Waters{};
+  if (step.level_m > 0) return sample_at_level(visit, depth, block, out, wanted);
+  Scratch scratch;
+  const Ground ground(scratch, {*this, depth - 1, visit}, block, step.node.traits, out, wanted);
+  visit.call().check();
+  step.node.run(ground, out);
+  if (!wanted) return;
+  carry(visit, depth - 1, block, wanted.level);
+  carry(visit, depth - 1, block, wanted.outfall);
+}
+
+void Stack::carry(const Visit& visit, std::size_t index, const Block& block, float* levels) const {
+  const Step& step = steps_[index];
+  if (!step.node.traits.maps_heights || step.level_m > 0) return;
+  const Field field{block.count(), 0, levels};
+  step.node.run(Ground({*this, index, visit}, block, field), field);
+}
+
+void Stack::sample_at_level(const Visit& visit, std::size_t depth, const Block& block,
+                            const Field& out, const Waters& waters) const {
   const Step& step = steps_[depth - 1];
   const Block coarse = block.coarsened(step.level_m);
   Scratch scratch;
   const Field before = scratch.field_like(out);
   const Field change = scratch.field_like(out);
-  std::vector<Read> reads = step.node.traits.reads;
-  reads.emplace_back();
-  const Ground ground(scratch, *this, depth - 1, coarse, reads, change);
+  Traits reader{.reads = step.node.traits.reads, .reads_waters = step.node.traits.reads_waters};
+  reader.reads.emplace_back();
+  const Ground ground(scratch, {*this, depth - 1, visit}, coarse, reader, change, waters);
+  visit.call().check();
   copy(change, before);
   step.node.run(ground, change);
   add_scaled(change, before, -1);
   if (block.detail.most > coarse.detail.most && effective_scale(depth - 1, step.level_m) > 0) {
-    sample(depth - 1, block, out);
+    sample(visit, depth - 1, block, out, step.node.watershed ? Waters{} : waters);
   } else {
     copy(before, out);
   }
   add_scaled(out, change, 1);
 }
 
-Ground::Ground(Scratch& scratch, const Stack& stack, std::size_t depth, const Block& block,
-               const std::vector<Read>& reads, const Field& own)
-    : stack_(stack), depth_(depth), block_(block), own_(own) {
+Ground::Ground(Scratch& scratch, const Below& below, const Block& block, const Traits& reader,
+               const Field& own, const Waters& wanted)
+    : below_(below), block_(block), own_(own), waters_(wanted) {
+  if (!wanted && reader.reads_waters && below.stack.has_rivers(below.depth)) {
+    waters_ = Waters(scratch, block.count());
+  }
+  // The first layer to make rivers finds none below it.
+  if (waters_ && !below.stack.has_rivers(below.depth)) waters_.clear(block.count());
+  const std::vector<Read>& reads = reader.reads;
   for (auto read = reads.begin(); read != reads.end(); ++read) {
     const double scale_m = effective_scale(read->scale_m);
     const auto is_same = [&](const Read& other) {
@@ -81,13 +119,14 @@ Ground::Ground(Scratch& scratch, const Stack& stack, std::size_t depth, const Bl
       continue;
     }
     for (; own_.axes < axes; ++own_.axes) own_.gradient[own_.axes] = scratch.array(block.count());
-    sample(block, own_);
+    sample(block, own_, waters_);
+    has_own_ = true;
   }
 }
 
 double Ground::effective_scale(double scale_m) const {
   if (scale_m == 0 || block_.detail.most <= sharpness_of(scale_m)) return 0;
-  return stack_.effective_scale(depth_, scale_m);
+  return below_.stack.effective_scale(below_.depth, scale_m);
 }
 
 const Field& Ground::at(double scale_m) const {
@@ -95,7 +134,14 @@ const Field& Ground::at(double scale_m) const {
   for (const auto& [scale, field] : coarser_) {
     if (scale == scale_m) return field;
   }
-  return own_;
+  if (scale_m == 0 && has_own_) return own_;
+  throw std::logic_error("a step read the ground at a scale that it did not declare");
+}
+
+const Field& Ground::with_gradient(double scale_m) const {
+  const Field& field = at(scale_m);
+  if (field.axes == block_.dims()) return field;
+  throw std::logic_error("a step read a gradient that it did not declare");
 }
 
 }  // namespace knoll::terrain

@@ -1,4 +1,6 @@
 // The same height everywhere.
+#include <cmath>
+
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/source.hpp"
 
@@ -10,7 +12,8 @@ SourceType constant_type() {
           {height_key("value", "The value.").otherwise("0")},
           [](const params::Value& settings, const Context&) {
             const float value = settings["value"].real();
-            return Node{[value](const Ground&, const Field& out) { fill(out, value); }, {}};
+            return Node{[value](const Ground&, const Field& out) { fill(out, value); },
+                        {.maps_heights = true, .amplitude_m = std::abs(value)}};
           }};
 }
 

@@ -1,6 +1,8 @@
 // A curve through points. The smooth one is a cubic that never overshoots, with the slopes of
 // Fritsch and Butland, "A method for constructing local monotone piecewise cubic interpolants"
 // (1984).
+#include <cmath>
+
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/layers/height_map.hpp"
 
@@ -70,11 +72,18 @@ Node compile_curve(const Value& settings, const Context&) {
   }
   const bool is_smooth = settings["smooth"].flag();
   const std::vector<Segment> segments = segments_of(settings["points"].items, is_smooth);
-  return {
-      [segments](const Ground& ground, const Field& out) {
-        apply_curve(segments, ground.at(), out);
-      },
-      {.cost = 0.2 * static_cast<double>(segments.size()), .is_smooth = is_smooth, .reads = {{}}}};
+  double tallest_m = 0;
+  for (const Value& point : settings["points"].items) {
+    tallest_m = std::max(tallest_m, std::abs(point.numbers[1]));
+  }
+  return {[segments](const Ground& ground, const Field& out) {
+            apply_curve(segments, ground.at(), out);
+          },
+          {.cost = 0.2 * static_cast<double>(segments.size()),
+           .is_smooth = is_smooth,
+           .reads = {{}},
+           .maps_heights = true,
+           .amplitude_m = tallest_m}};
 }
 
 void check_curve(const Value& curve, const Fail& fail) {

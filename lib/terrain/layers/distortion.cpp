@@ -35,7 +35,7 @@ void distort(const Distortion& distortion, const Ground& ground, const Field& ou
   fill(weight, 0);
   Shift shift;
   for (int axis = 0; axis < block.dims(); ++axis) shift[axis] = scratch.field_like(out);
-  if (!distortion.masks.weigh(ground, shift[0])) return ground.sample(block, out);
+  if (!distortion.masks.weigh(ground, shift[0])) return ground.sample(block, out, ground.waters());
   add_scaled(weight, shift[0], distortion.opacity);
   for (std::size_t axis = 0; axis < distortion.channels.size(); ++axis) {
     distortion.channels[axis].run(ground, shift[axis]);
@@ -43,7 +43,7 @@ void distort(const Distortion& distortion, const Ground& ground, const Field& ou
   }
   if (distortion.channels.size() == 1) aim(shift, block.points, distortion.direction_degrees);
   const Points displaced(scratch, block.points, shift);
-  ground.sample({displaced, block.detail}, out);
+  ground.sample({displaced, block.detail}, out, ground.waters());
   pull_back(out, shift);
 }
 
@@ -53,6 +53,9 @@ Node distortion_step(Distortion distortion) {
   Traits traits{.cost = 1.5, .suits_grids = false, .resamples = 1};
   traits.include(distortion.masks.traits());
   for (const Node& channel : distortion.channels) traits.include(channel.traits);
+  // Its layer moves the ground, and makes no heights of its own.
+  traits.reach_m += std::exchange(traits.amplitude_m, 0) * distortion.opacity;
+  traits.widest_m = 0;
   return {[distortion = std::move(distortion)](const Ground& ground, const Field& out) {
             distort(distortion, ground, out);
           },

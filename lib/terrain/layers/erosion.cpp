@@ -57,7 +57,8 @@ class Erosion {
     fill(slope, 0);
     fill(out, 0);
     if (uses_gradient_) {
-      copy(ground.at(reading_m_), {out.count, block.dims(), slope.value, slope.gradient});
+      copy(ground.with_gradient(reading_m_),
+           {out.count, block.dims(), slope.value, slope.gradient});
     } else {
       slope_from_heights(ground, reading_m_, slope.gradient);
     }

@@ -1,10 +1,10 @@
 // Moves the ground up or down so that a set share of it is land, whatever the seed.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <memory>
-#include <mutex>
 
-#include "math/elementary.hpp"
+#include "math/mercator.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/patches.hpp"
 #include "terrain/eval/source.hpp"
@@ -19,7 +19,7 @@ constexpr int survey_points = 4096;
 
 /// The height that `land` of the ground lies above. The points are a Fibonacci lattice: evenly
 /// spread over the globe, or over a square `width_m` across on the plane.
-float survey(const Ground& ground, double land, double width_m) {
+float survey(const Ground& ground, double land, double width_m, double footprint_m) {
   const bool is_globe = ground.block().dims() == 3;
   std::vector<double> east;
   std::vector<double> south;
@@ -32,7 +32,8 @@ float survey(const Ground& ground, double land, double width_m) {
                              : v * width_m);
   }
   std::vector<float> heights;
-  each_patch({east, south, 0, false, is_globe}, is_globe ? Surface::sphere : Surface::plane, false,
+  each_patch({east, south, footprint_m, false, is_globe, true},
+             is_globe ? Surface::sphere : Surface::plane, false,
              [&](const Block& block, const Patch& patch) {
                Scratch scratch;
                const Field field = scratch.field(block.count(), 0);
@@ -44,18 +45,32 @@ float survey(const Ground& ground, double land, double width_m) {
   return *shore;
 }
 
-Node compile_flood(const Value& settings, const Context&) {
-  struct Shore {
-    std::once_flag surveyed;
-    float height = 0;
+struct Shore : Region {
+  explicit Shore(float shore_m) : height(shore_m) {}
+  std::size_t bytes() const { return sizeof(Shore); }
+  float height;
+};
+
+Node compile_flood(const Value& settings, const Context& context) {
+  const double land = settings["land"].number();
+  const double width_m = settings["width"].number();
+  const double side_m = context.dims == 3 ? math::circumference_m * 0.564 : width_m;
+  // Tracing the smallest streams at every point would take seconds, and change little.
+  const double footprint_m = context.below_has_rivers ? side_m / 256 : 0;
+  const auto run = [=, key = context.region_key(settings),
+                    known = std::make_shared<std::atomic<float>>(NAN)](const Ground& ground,
+                                                                       const Field& out) {
+    if (std::isnan(known->load())) {
+      const auto make = [&] { return Shore(survey(ground, land, width_m, footprint_m)); };
+      *known = ground.below().visit.region<Shore>(key, make)->height;
+    }
+    fill(out, -known->load());
   };
-  const auto run = [shore = std::make_shared<Shore>(), land = settings["land"].number(),
-                    width_m = settings["width"].number()](const Ground& ground, const Field& out) {
-    std::call_once(shore->surveyed, [&] { shore->height = survey(ground, land, width_m); });
-    fill(out, -shore->height);
+  const Setup setup = [=](const Extent&, const CostBelow& below) {
+    return below({survey_points, footprint_m, side_m, side_m});
   };
-  // The survey runs once, but counting it keeps many floods on a costly ground within the limit.
-  return {run, {.resamples = 1}};
+  // Counting the survey in each sample too keeps many floods on a costly ground within the limit.
+  return {run, {.resamples = 1, .maps_heights = true, .setups = {setup}}};
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Node height_map(Map map, bool is_smooth) {
         ground.at(), [=](std::size_t i) { return map(below[i]).slope; }, out);
     each_point(out.count, [=](std::size_t i) { out.value[i] = map(below[i]).height; });
   };
-  return {run, {.cost = 0.2, .is_smooth = is_smooth, .reads = {{}}}};
+  return {run, {.cost = 0.2, .is_smooth = is_smooth, .reads = {{}}, .maps_heights = true}};
 }
 
 /// Holds heights within low..high. As a step of its own it works in place.

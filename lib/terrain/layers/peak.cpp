@@ -85,7 +85,11 @@ Node compile_peak(const Value& settings, int dims, double height_m) {
       peak.centre[axis] = peak.frame.up[axis] * math::earth_radius_m;
   }
   return {peak,
-          {.cost = 8, .is_smooth = !peak.is_cone && outline == "round", .suits_grids = false}};
+          {.cost = 8,
+           .is_smooth = !peak.is_cone && outline == "round",
+           .suits_grids = false,
+           .widest_m = 2 * peak.radius_m,
+           .amplitude_m = std::abs(height_m)}};
 }
 
 std::vector<Param> peak_keys(Param height) {

@@ -5,8 +5,6 @@
 
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
-#include "terrain/eval/source.hpp"
-#include "terrain/terrain.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -38,6 +36,12 @@ std::vector<Param> ramp_keys(const std::string& type) {
       choice("combine", combine_names(),
              "Joins it to the masks before it, within 0..1. The first has none to join.")
           .otherwise("multiply")};
+}
+
+/// Where a mask starts if it has no `min`.
+float usual_min(const std::string& type) {
+  if (type == "aspect") return 0;
+  return type == "material" ? 0.5F : -2e9F;
 }
 
 /// The mask's type and that type's own settings, which decide its measure.
@@ -87,7 +91,7 @@ MaskList::MaskList(const Value& list, const Context& context, SharedMeasures* sh
     };
     const auto combine = std::ranges::find(combine_names(), settings["combine"].text);
     Mask mask{type_of(settings, mask_types()).compile(settings, context),
-              limit("min", is_bearing ? 0 : -2e9F),
+              limit("min", usual_min(settings.text)),
               limit("max", is_bearing ? 360 : 2e9F),
               settings["falloff"].real(),
               settings["strength"].real(),
@@ -108,6 +112,8 @@ MaskList::MaskList(const Value& list, const Context& context, SharedMeasures* sh
         {.cost = 0.4, .is_smooth = mask.falloff > 0 && mask.combine == Combine::multiply});
     masks_.push_back(std::move(mask));
   }
+  // A mask's noise makes no heights.
+  traits_.widest_m = traits_.amplitude_m = 0;
 }
 
 void MaskList::Mask::ramp(const Field& field) const {

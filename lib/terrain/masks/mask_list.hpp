@@ -3,9 +3,15 @@
 
 #include <vector>
 
-#include "terrain/eval/node.hpp"
+#include "terrain/eval/source.hpp"
 
 namespace knoll::terrain {
+
+/// Measures of the ground, then noises.
+const std::vector<SourceType>& mask_types();
+
+/// Describes a list of masks, under the key "mask".
+params::Param mask_list();
 
 /// The aspect of level ground, which is outside every span.
 inline constexpr float no_bearing = 4e9F;

@@ -6,6 +6,12 @@
 #include "terrain/eval/stack.hpp"
 
 namespace knoll::terrain {
+namespace {
+
+/// How much of what lies under it a material hides.
+float cover_of(float weight, float contrast) { return saturate((weight - 0.5F) * contrast + 0.5F); }
+
+}  // namespace
 
 params::Param material_list() {
   using namespace params;
@@ -35,6 +41,28 @@ Painter::Painter(const params::Value& list, const Context& context) {
   }
 }
 
+template <class Lay>
+void Painter::each_coat(const Ground& ground, const Lay& lay) const {
+  Scratch scratch;
+  SharedMeasures::Slot* slots = measures_.empty_slots(scratch, ground.block().count());
+  const Field weight = scratch.field(ground.block().count(), 0);
+  for (std::size_t k = 0; k < coats_.size(); ++k) {
+    ground.below().visit.call().check();
+    if (coats_[k].masks.weigh(ground, weight, slots)) lay(k, weight);
+  }
+}
+
+void Painter::share(const Ground& ground, const std::vector<bool>& chosen, const Field& out) const {
+  fill(out, chosen.back() ? 1 : 0);
+  each_coat(ground, [&](std::size_t k, const Field& weight) {
+    each_point(out.count,
+               [=, own = chosen[k] ? 1.0F : 0.0F, contrast = coats_[k].contrast](std::size_t i) {
+                 const float cover = cover_of(weight.value[i], contrast);
+                 out.value[i] = (1 - cover) * out.value[i] + cover * own;
+               });
+  });
+}
+
 Painter::Paint Painter::paint(Scratch& scratch, const Ground& ground) const {
   const std::size_t count = ground.block().count();
   const auto filled = [&](float value) {
@@ -45,10 +73,7 @@ Painter::Paint Painter::paint(Scratch& scratch, const Ground& ground) const {
   const params::Color bare = materials_.back().color;
   const Paint paint{filled(static_cast<float>(materials_.size() - 1)),
                     {filled(bare[0]), filled(bare[1]), filled(bare[2])}};
-  SharedMeasures::Slot* slots = measures_.empty_slots(scratch, count);
-  const Field weight = scratch.field(count, 0);
-  for (std::size_t k = 0; k < coats_.size(); ++k) {
-    if (!coats_[k].masks.weigh(ground, weight, slots)) continue;
+  each_coat(ground, [&](std::size_t k, const Field& weight) {
     const params::Color bytes = materials_[k].color;
     const std::array<float, 3> color = {static_cast<float>(bytes[0]), static_cast<float>(bytes[1]),
                                         static_cast<float>(bytes[2])};
@@ -56,12 +81,12 @@ Painter::Paint Painter::paint(Scratch& scratch, const Ground& ground) const {
                        contrast = coats_[k].contrast](std::size_t i) {
       const float under = paint.index[i];
       paint.index[i] = weight.value[i] >= 0.5F ? index : under;
-      const float cover = saturate((weight.value[i] - 0.5F) * contrast + 0.5F);
+      const float cover = cover_of(weight.value[i], contrast);
       for (int channel = 0; channel < 3; ++channel) {
         paint.color[channel][i] = (1 - cover) * paint.color[channel][i] + cover * color[channel];
       }
     });
-  }
+  });
   return paint;
 }
 

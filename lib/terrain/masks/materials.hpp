@@ -1,14 +1,19 @@
 // Paints the finished ground: later materials cover earlier ones where their masks say.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "terrain/masks/mask_list.hpp"
-#include "terrain/terrain.hpp"
 
 namespace knoll::terrain {
 
 params::Param material_list();
+
+struct Material {
+  std::string name;
+  params::Color color;
+};
 
 class Painter {
  public:
@@ -24,12 +29,19 @@ class Painter {
   const Traits& traits() const { return traits_; }
 
   Paint paint(Scratch& scratch, const Ground& ground) const;
+  /// The share of each point's colour that comes from the `chosen` materials, which has a flag for
+  /// each of materials().
+  void share(const Ground& ground, const std::vector<bool>& chosen, const Field& out) const;
 
  private:
   struct Coat {
     MaskList masks;
     float contrast;
   };
+
+  /// Calls lay(index, weights) for each material that shows in the block, lowest first.
+  template <class Lay>
+  void each_coat(const Ground& ground, const Lay& lay) const;
 
   std::vector<Material> materials_;
   SharedMeasures measures_;

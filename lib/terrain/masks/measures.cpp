@@ -1,5 +1,7 @@
 // What masks can measure of the ground: height, slope, aspect, curvature and latitude.
 // The last four report no gradient: what they mask is taken to vary faster than they do.
+#include "terrain/masks/measures.hpp"
+
 #include <cmath>
 
 #include "math/mercator.hpp"
@@ -62,20 +64,22 @@ void measure_aspect(const Points& points, const Field& ground, const Field& out)
   });
 }
 
-SourceType gradient_measure(std::string name, std::string help,
-                            void (*measure)(const Points&, const Field&, const Field&)) {
-  return {
-      std::move(name),
-      std::move(help),
-      {length_key("scale", "Ignores detail finer than this footprint.").otherwise("1")},
-      [measure](const Value& settings, const Context&) {
-        const double scale_m = settings["scale"].number();
-        return Node{
-            [=](const Ground& ground, const Field& out) {
-              measure(ground.block().points, ground.at(scale_m), out);
-            },
-            {.cost = 1.5, .is_smooth = false, .suits_grids = false, .reads = {{scale_m, true}}}};
-      }};
+using GradientMeasure = void (*)(const Points&, const Field&, const Field&);
+
+Node from_gradient(GradientMeasure measure, double scale_m) {
+  return {[=](const Ground& ground, const Field& out) {
+            measure(ground.block().points, ground.with_gradient(scale_m), out);
+          },
+          {.cost = 1.5, .is_smooth = false, .suits_grids = false, .reads = {{scale_m, true}}}};
+}
+
+SourceType gradient_measure(std::string name, std::string help, GradientMeasure measure) {
+  return {std::move(name),
+          std::move(help),
+          {length_key("scale", "Ignores detail finer than this footprint.").otherwise("1")},
+          [measure](const Value& settings, const Context&) {
+            return from_gradient(measure, settings["scale"].number());
+          }};
 }
 
 Node compile_curvature(const Value& settings, const Context&) {
@@ -114,10 +118,15 @@ void measure_latitude(const Ground& ground, const Field& out) {
 
 }  // namespace
 
+Node height_measure() {
+  return {[](const Ground& ground, const Field& out) { copy(ground.at(), out); }, {.reads = {{}}}};
+}
+
+Node slope_measure(double scale_m) { return from_gradient(measure_slope, scale_m); }
+
 SourceType height_type() {
   return {"height", "The ground's height in metres.", {}, [](const Value&, const Context&) {
-            return Node{[](const Ground& ground, const Field& out) { copy(ground.at(), out); },
-                        {.reads = {{}}}};
+            return height_measure();
           }};
 }
 

@@ -115,12 +115,14 @@ Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
     const Octave octave = seed ? Octave::seeded(cells, math::mix(*seed, i)) : Octave{cells};
     levels_.push_back({octave, amount, static_cast<float>(size_m)});
     if (is_resolved) traits_.whole_at_m = size_m / 2;
+    traits_.widest_m = std::max(traits_.widest_m, size_m);
     traits_.cost += noise_.cost * (kind_ == Kind::damped ? 2 : 1) + (kind_ == Kind::fbm ? 0 : 0.3);
     total += amount;
     amount *= fractal["gain"].real();
     frequency *= fractal["lacunarity"].number();
   }
   if (fractal["normalize"].flag()) divisor_ = total;
+  traits_.amplitude_m = bound();
   traits_.is_smooth = noise_.is_smooth && kind_ == Kind::fbm;
   traits_.suits_grids = noise_.has_grid_shortcut && kind_ != Kind::damped;
 }

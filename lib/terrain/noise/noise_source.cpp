@@ -1,8 +1,9 @@
 // A noise as a layer or a mask: placed, then warped, then summed in octaves.
+#include "terrain/noise/noise_source.hpp"
+
 #include <memory>
 
 #include "terrain/eval/arithmetic.hpp"
-#include "terrain/eval/source.hpp"
 #include "terrain/eval/stack.hpp"
 #include "terrain/noise/fractal.hpp"
 #include "terrain/noise/placement.hpp"

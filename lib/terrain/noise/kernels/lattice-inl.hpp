@@ -16,7 +16,7 @@
 
 #include <array>
 
-#include "terrain/noise/kernels/lanes-inl.hpp"
+#include "terrain/eval/lanes-inl.hpp"
 #include "terrain/noise/kernels/split.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,0 +1,13 @@
+// Measures of the ground that are both masks and named fields.
+#pragma once
+
+#include "terrain/eval/node.hpp"
+
+namespace knoll::terrain {
+
+Node height_measure();
+
+/// In degrees, ignoring detail finer than `scale_m`.
+Node slope_measure(double scale_m);
+
+}  // namespace knoll::terrain

@@ -1,0 +1,1 @@
+knoll_add_tests(cache_tests knoll_terrain)
