@@ -1,343 +1,232 @@
-// The viewer in Chromium, used as a person would use it.
+// The viewer's map in Chromium, used as a person would use it.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
-import { after, before, describe, test } from 'node:test';
-import { launchBrowser, newPage } from './support/browser.js';
+import { describe, test } from 'node:test';
 import { assertNear } from './support/guides.js';
-import { startKnoll } from './support/knoll.js';
+import * as ui from './support/viewer.js';
 
-const flatView = 'world=hills&at=10/0.01/0.02/0/0';
+const { box, button, camera, drawnHeight, enter, flatView, section, settled, tab } = ui;
 
-/** Serves knoll under /terrain/, and nothing else. */
-async function startProxy(target) {
-  const proxy = createServer((incoming, reply) => {
-    if (!incoming.url.startsWith('/terrain/')) return reply.writeHead(404).end();
-    const { method, headers, url } = incoming;
-    const outgoing = request(target + url.slice('/terrain'.length), { method, headers }, (answer) =>
-      answer.pipe(reply.writeHead(answer.statusCode, answer.headers)),
-    );
-    incoming.pipe(outgoing.on('error', () => reply.destroy()));
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  return proxy;
+/** Windows whose maps are small, since WebGL in software is slow. */
+const small = { width: 400, height: 400 };
+const low = { height: 340 };
+
+/** An earlier release wrote this link, for `hills` with its floor raised to 800 m. */
+const oldLink =
+  'seed=a%20b&at=10/0.01/0.02/25/15&show=hillshade&exaggeration=2&world=~1fY9RbsIwEETvMv3dog2' +
+  'FAHuC3gHlYxvWiVXHobZBRch3r9RKUb76PW-eZp64W8p-jpCGUHwJBsG7DyGDkDQOBjm_NsxMW2buCEEfljLk_ER5X' +
+  'A2Cfo65aCwg3DXcDHJkrrTkV0vBRxBcsq-bxf4B4Q0zN9s9Qadr8OV2MUjLTHBJ-6IBsvTdxwTC3Be9W4Y0B8KgPkJ' +
+  '4s2tr7QiTFktew9-sqJNBMCTNGYR-DnOC4OXglPeKSguSNV7WxKXtDycFYdL8ub44mh_G8ht8Q1qC0xBm5yAN125lH' +
+  'E3LuFae9LRrj_8qfYS0e15J35hrV7v6Aw';
+
+const outageNotice = (page) => page.getByText('The server is not answering');
+
+function assertCamera(actual, expected, tolerance = 0.01) {
+  for (const key of Object.keys(expected)) assertNear(actual[key], expected[key], tolerance);
 }
 
-const settled = (page) =>
-  page.waitForFunction(() => window.viewer?.stage.isSettled, null, { polling: 100 });
+describe("the viewer's map", () => {
+  const rig = ui.viewerRig();
 
-/** The height of the terrain that is drawn at the centre. */
-async function drawnHeight(page) {
-  await settled(page);
-  return page.evaluate(() => {
-    const { map } = viewer.stage.terrain;
-    return map.queryTerrainElevation(map.getCenter());
-  });
-}
-
-const row = (page, pointer) => page.locator(`.field[data-pointer="${pointer}"]`);
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-const tab = (page, name) => page.getByRole('tab', { name }).click();
-const draft = (page) => page.evaluate(() => viewer.session.world.definition);
-
-async function type(page, pointer, text) {
-  await row(page, pointer).getByRole('textbox').fill(text);
-  await page.keyboard.press('Enter');
-  await settled(page);
-}
-
-async function downloaded(page, name) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
-
-describe('the viewer', () => {
-  let knoll, browser, withoutWebGl;
-  before(async () => {
-    knoll = await startKnoll();
-    browser = await launchBrowser();
-    withoutWebGl = await launchBrowser('--disable-3d-apis');
-  });
-  after(() => Promise.all([browser.close(), withoutWebGl.close(), knoll.stop()]));
-
-  /** The browser logs each refusal by the server, so `refusals` of them are expected. */
-  async function visit(url, use, { refusals = 0, width = 760, from = browser } = {}) {
-    const page = await newPage(from, { viewport: { width, height: 560 } });
-    await page.goto(url.startsWith('http') ? url : `${knoll.url}/#${url}`);
-    await settled(page);
-    await use(page);
-    assert.deepEqual(
-      page.errors.filter((error) => !/status of 4\d\d/.test(error)),
-      [],
-    );
-    assert.equal(page.errors.length, refusals);
-    await page.close();
-  }
-
-  test('opens on the suggested view, under a path prefix, and asks no other host', async () => {
-    const proxy = await startProxy(knoll.url);
-    const base = `http://127.0.0.1:${proxy.address().port}/terrain/`;
-    const { view, title } = await knoll.json(`/worlds/${(await knoll.json('/worlds')).default}`);
-    await visit(
-      base,
-      async (page) => {
+  test('opens on the suggested view, under a path prefix, and asks no other host', () =>
+    rig.visit(
+      '',
+      async (page, network) => {
+        const { knoll } = rig;
+        const { view, title } = await knoll.json(
+          `/worlds/${(await knoll.json('/worlds')).default}`,
+        );
         assert.equal(await page.title(), `${title} · knoll`);
-        assertNear((await page.evaluate(() => viewer.stage.terrain.camera())).lon, view.lon, 0.05);
+        assertNear((await camera(page)).lon, view.lon, 0.05);
         const urls = await page.evaluate(() =>
-          performance.getEntriesByType('resource').map((r) => r.name),
+          performance.getEntriesByType('resource').map(({ name }) => name),
         );
         assert.deepEqual(
-          urls.filter((url) => !url.startsWith(base)),
+          urls.filter((url) => !url.startsWith(network.url)),
           [],
         );
+        const policy = (await fetch(knoll.url)).headers.get('content-security-policy');
+        assert.match(policy, /^default-src 'none'/);
+        assert.doesNotMatch(policy, /unsafe/);
       },
-      { width: 320 },
-    ).finally(() => proxy.close());
-    assert.match(
-      (await fetch(knoll.url)).headers.get('content-security-policy'),
-      /^default-src 'none'/,
-    );
-  });
-
-  test('shows the height under the pointer, and changes the seed', () =>
-    visit(flatView, async (page) => {
-      const expected = await knoll.height('hills', { lon: 0.02, lat: 0.01 });
-      assertNear(parseFloat(await page.locator('#height').textContent()), expected, 0.06);
-      assertNear(await drawnHeight(page), expected, 15);
-      const place = await page.locator('#place').textContent();
-      await page.mouse.move(450, 200);
-      await page.waitForFunction(
-        (old) => document.getElementById('place').textContent !== old,
-        place,
-      );
-
-      await page.getByLabel('Seed', { exact: true }).fill('ridge & vale');
-      await page.keyboard.press('Enter');
-      await page.waitForURL(/seed=ridge%20%26%20vale/);
-      await settled(page);
-      const { lon, lat } = await page.evaluate(() => viewer.stage.terrain.camera());
-      const height = await knoll.height('hills', { lon, lat, seed: 'ridge & vale' });
-      assertNear(await drawnHeight(page), Math.max(height, 0), 25);
-      await button(page, 'Random seed').click();
-      await page.waitForURL(/seed=\d+&/);
-    }));
-
-  test('an edit changes the ground, a link reopens it, and undo takes it back', () =>
-    visit(flatView, async (page) => {
-      const before = await drawnHeight(page);
-      await page.getByText('Constant', { exact: true }).click();
-      await type(page, '/layers/0/value', '800');
-      assertNear(await drawnHeight(page), before + 500, 5);
-
-      await page.waitForURL(/world=~1/);
-      const edited = await drawnHeight(page);
-      await visit(page.url(), async (other) => {
-        assertNear(await drawnHeight(other), edited, 5);
-        assert.deepEqual(await draft(other), await draft(page));
-      });
-
-      await button(page, 'Undo').click();
-      assertNear(await drawnHeight(page), before, 5);
-      assert.equal(await row(page, '/layers/0/value').getByRole('textbox').inputValue(), '300');
-      await page.keyboard.press('Control+Shift+Z');
-      assertNear(await drawnHeight(page), edited, 5);
-    }));
-
-  test('a bad value shows beside its field, and the last good terrain stays', () =>
-    visit(
-      flatView,
-      async (page) => {
-        const before = await drawnHeight(page);
-        await page.getByText('Perlin').first().click();
-        await type(page, '/layers/1/fractal/octaves', '99');
-        const fault = row(page, '/layers/1/fractal/octaves').locator('.fault');
-        assert.match(await fault.textContent(), /1 to 32/);
-        assert.equal(await drawnHeight(page), before);
-        await type(page, '/layers/1/fractal/octaves', '3');
-        assert.equal(await page.locator('.fault').count(), 0);
-      },
-      { refusals: 1 },
+      { width: 320, height: 320 },
     ));
 
-  test('a drag sends no backlog, ends on its last value, and is one step of undo', () =>
-    visit(flatView, async (page) => {
-      let posts = 0;
-      page.on('request', (sent) => (posts += sent.method() === 'POST' ? 1 : 0));
-      await page.getByText('Perlin').first().click();
-      const amplitude = row(page, '/layers/1/amplitude');
-      await amplitude.getByRole('slider').evaluate((slider) => {
-        for (let step = 0; step < 50; ++step) {
-          slider.stepUp();
-          slider.dispatchEvent(new Event('input'));
-        }
-      });
-      await settled(page);
-      assert.equal(posts, 2);
-      const last = Number(await amplitude.getByRole('textbox').inputValue());
-      assert.equal((await draft(page)).layers[1].amplitude, last);
-      await button(page, 'Undo').click();
-      assert.equal((await draft(page)).layers[1].amplitude, 600);
-    }));
-
-  test('layers are added, moved, muted and removed by keyboard, and the JSON follows', () =>
-    visit(flatView, async (page) => {
-      const press = async (target) => {
-        await target.press('Enter');
-        await settled(page);
-        return (await draft(page)).layers
-          .map(({ type, mute }) => (mute ? `(${type})` : type))
-          .join();
-      };
-      await press(page.locator('#layers > .adder summary'));
-      assert.equal(await press(button(page, 'gabor')), 'constant,perlin,gabor');
-      assert.equal(await press(button(page, 'Move Gabor up')), 'constant,gabor,perlin');
-      assert.equal(await press(page.locator(':focus')), 'gabor,constant,perlin');
-      assert.equal(await press(button(page, 'Mute Perlin')), 'gabor,constant,(perlin)');
-      assert.equal(await press(button(page, 'Remove Gabor')), 'constant,(perlin)');
-      assertNear(await drawnHeight(page), 300, 0.01);
-
-      await tab(page, 'JSON');
-      const text = page.getByLabel('World file', { exact: true });
-      assert.equal(JSON.parse(await text.inputValue()).layers[1].mute, true);
-      await text.fill('// Mine\n{"layers": [{"type": "constant", "value": 77}]}');
-      await page.waitForFunction(() => viewer.session.world.definition.layers.length === 1);
-      assertNear(await drawnHeight(page), 77, 0.01);
-      assert.match(await text.inputValue(), /Mine/);
-      assert.equal(await page.locator('#layers > .card').count(), 1);
-    }));
-
-  test("users' text stays text, and files go in and out", () =>
-    visit(flatView, async (page) => {
-      const markup = '<img src=x onerror=alert(1)>';
-      const world = {
-        title: markup,
-        seed: markup,
-        layers: [{ type: 'perlin', name: markup, amplitude: 50 }],
-        materials: [{ name: markup, color: '#123456' }],
-      };
-      await tab(page, 'Use');
-      const [chooser] = await Promise.all([
-        page.waitForEvent('filechooser'),
-        page.locator('#use').getByText('Open a file').click(),
-      ]);
-      const buffer = Buffer.from(`\ufeff${JSON.stringify(world)}`, 'utf16le');
-      await chooser.setFiles({ name: 'world.json', mimeType: 'application/json', buffer });
-      await page.locator('#world-title', { hasText: markup }).waitFor();
-      await page.getByRole('radio', { name: 'Materials' }).check();
-      await page.locator('#legend', { hasText: markup }).waitFor();
-      assert.equal(await page.locator('img[src=x]').count(), 0);
-
-      const file = await downloaded(page, 'Download world file');
-      assert.deepEqual(JSON.parse(file.bytes), { version: 1, ...world });
-
-      await page.getByLabel('Format').selectOption('f32');
-      const { name, bytes } = await downloaded(page, 'Download heightmap');
-      const spacing = Number(/_([\d.]+)m_/.exec(name)[1]);
-      const { centre, id } = await page.evaluate(() => ({
-        centre: viewer.stage.visibleArea(),
-        id: viewer.session.world.id,
-      }));
-      const [x, z] = [centre.x, centre.z].map((metres) => Math.round(metres / spacing) * spacing);
-      const height = await knoll.height(id, { x, z, footprint: spacing });
-      assertNear(bytes.readFloatLE(4 * (512 * 1025 + 512)), height, 0.001);
-
-      for (const client of ['curl', 'MapLibre', 'Cesium', 'Godot']) {
-        await page.getByRole('radio', { name: client }).check();
-        const urls = (await page.locator('#snippet').textContent()).match(/http:[^']+/g);
-        for (const url of urls) {
-          const filled = url.replace('{z}/{x}/{y}', '0/0/0').replace('/cesium', '$&/layer.json');
-          assert.equal((await fetch(filled)).status, 200, filled);
-        }
-      }
-    }));
-
-  test('the picker opens a voxel world as blocks that can be cut away', () =>
-    visit(flatView, async (page) => {
-      await page.getByTitle('Choose a world').click();
-      await page.waitForFunction(() =>
-        [...document.querySelectorAll('.gallery img')].every((image) => image.naturalWidth > 0),
-      );
-      await page.locator('.gallery').getByText('Caves', { exact: true }).click();
-      await page.locator('#blocks-place', { hasText: 'x ' }).waitFor();
-      const whole = await page.locator('#blocks canvas').screenshot();
-      await page.getByLabel('Cut from above').fill('0.5');
-      const clip = { x: 400, y: 100, width: 300, height: 300 };
-      const cut = await page.screenshot({ clip });
-      await page.getByLabel('Cut from above').fill('0');
-      assert.notDeepEqual(await page.screenshot({ clip }), cut);
-      assert.ok(whole.length > 20_000, 'an empty canvas would compress to less');
-    }));
-
-  test('fits a phone, and graphs a signal', () =>
-    visit(
+  test('an edit changes the ground, and Undo moves the camera only to another seed', () =>
+    rig.visit(
       flatView,
       async (page) => {
-        await tab(page, 'Signals');
-        await page.getByRole('radio', { name: 'Smooth' }).check();
-        await page.waitForFunction(
-          () => document.querySelector('[data-pointer=signal-frequency] .number')?.value === '0.15',
-        );
-        const value = await page.locator('#signal-value').textContent();
-        await page.waitForFunction(
-          (old) => document.getElementById('signal-value').textContent !== old,
-          value,
-        );
-        const overflow = await page.evaluate(() =>
-          [...document.querySelectorAll('#panel, #pages, #modes, #status')]
-            .filter(
-              (box) =>
-                box.scrollWidth > box.clientWidth || box.getBoundingClientRect().right > innerWidth,
-            )
-            .map(({ id }) => id),
-        );
-        assert.deepEqual(overflow, []);
-      },
-      { width: 360 },
-    ));
-
-  test('a broken link opens the default world', () =>
-    visit(
-      'world=nowhere&at=x',
-      async (page) => {
-        assert.equal(
-          await page.evaluate(() => viewer.session.world.id),
-          (await knoll.json('/worlds')).default,
-        );
-      },
-      { refusals: 1, from: withoutWebGl },
-    ));
-
-  test('says so when there is no WebGL, and shows a picture', () =>
-    visit(
-      flatView,
-      async (page) => {
-        await page.getByText('no WebGL').waitFor();
-        await page.waitForFunction(() => document.querySelector('#map img')?.naturalWidth > 0);
-      },
-      { from: withoutWebGl },
-    ));
-
-  test('everything that the schema offers to add starts out valid', () =>
-    visit(
-      flatView,
-      async (page) => {
-        await page.getByText('Perlin', { exact: true }).click();
-        await page.locator('#layers').getByText('More').first().click();
-        await page.locator('[data-focus="/layers/1/mask"]').click();
+        const [height, place] = [await drawnHeight(page), await camera(page)];
+        await section(page, '/layers/0').click();
+        await enter(box(page, '/layers/0/value'), '800');
+        assertNear(await drawnHeight(page), height + 500, 5);
+        await page.waitForURL(/world=~1/);
         await tab(page, 'World');
-        await page.locator('[data-focus="/objects"]').click();
-        const adders = page.locator('.chips button, button.add');
-        const count = await adders.count();
-        assert.ok(count > 40);
-        for (let i = 0; i < count; ++i) {
-          const name = await adders.nth(i).textContent();
-          await adders.nth(i).dispatchEvent('click');
-          await settled(page);
-          assert.deepEqual(await page.evaluate(() => viewer.session.faults), [], name);
-          await button(page, 'Undo').dispatchEvent('click');
+        await enter(box(page, '/title'), 'Downs');
+        await settled(page);
+        await button(page, 'Undo').click();
+        assert.equal((await ui.shown(page)).title, 'Hills');
+        assertCamera(await camera(page), { lon: place.lon, lat: place.lat });
+
+        await enter(ui.seedBox(page), 'ridge & vale');
+        await page.waitForURL(/seed=ridge%20%26%20vale/);
+        const { view } = await page.evaluate(() => viewer.session.world);
+        assertCamera(await camera(page), { lon: view.lon, lat: view.lat }, 0.05);
+        await button(page, 'Undo').click();
+        await button(page, 'Undo').click();
+        assertNear(await drawnHeight(page), height, 5);
+        assertCamera(await camera(page), { lon: place.lon, lat: place.lat });
+      },
+      low,
+    ));
+
+  test('a link from an earlier release shows its world, seed, place and view', () =>
+    rig.visit(
+      oldLink,
+      async (page) => {
+        const { id, seed, definition } = await ui.shown(page);
+        assert.deepEqual([seed, definition.layers[0].value], ['a b', 800]);
+        const height = await rig.knoll.height(id, { lon: 0.02, lat: 0.01, seed });
+        assertNear(await drawnHeight(page), 2 * height, 30);
+        await page.locator('#height', { hasText: `${height.toFixed(1).slice(-5)} m` }).waitFor();
+        await page.evaluate(() => viewer.stage.saveAddress());
+        assert.equal(new URL(page.url()).hash, `#${oldLink}`);
+      },
+      small,
+    ));
+
+  test('a polar link comes back to its place, also when pasted over a plane', () =>
+    rig.visit(
+      'world=planet&at=-0.689/-78.81/35.38/0/0',
+      async (page) => {
+        const pole = { zoom: -0.689, lat: -78.81, lon: 35.38 };
+        assertCamera(await camera(page), pole);
+        await page.evaluate((hash) => (location.hash = hash), flatView);
+        await page.waitForFunction(() => document.title.startsWith('Hills'));
+        await page.evaluate(() => (location.hash = 'world=planet&at=-0.689/-78.81/35.38/0/0'));
+        await page.waitForFunction(() => document.title.startsWith('Planet'));
+        await settled(page);
+        assertCamera(await camera(page), pole);
+
+        await page.mouse.move(4, 150);
+        await page.locator('#place', { hasText: 'No ground here' }).waitFor();
+        await ui.pointAt(page.locator('#map'));
+        await page.locator('#place', { hasText: /7\d\.\d+° S/ }).waitFor();
+      },
+      small,
+    ));
+
+  test('the ground under the pointer has a height, and the sky has none', () =>
+    rig.visit(
+      'world=bricks&show=relief&exaggeration=0&at=10/0/0/30/82',
+      async (page) => {
+        for (const [y, place] of [
+          [2, /No ground/],
+          [170, /x /],
+          [60, /No ground/],
+          [150, /x /],
+        ]) {
+          await page.mouse.move(20, y);
+          await page.locator('#place', { hasText: place }).waitFor();
+          assert.equal((await page.locator('#height').textContent()) === '', y < 100);
         }
       },
-      { from: withoutWebGl },
+      small,
+    ));
+
+  test('tiles that fail are tried again, and do not hold up the next edit', () =>
+    rig.visit(
+      flatView,
+      async (page, network) => {
+        await outageNotice(page).waitFor();
+        network.restore();
+        const height = await rig.knoll.height('hills', { lon: 0.02, lat: 0.01 });
+        assertNear(await drawnHeight(page), height, 15);
+        await outageNotice(page).waitFor({ state: 'hidden' });
+
+        await section(page, '/layers/0').click();
+        await enter(box(page, '/layers/0/value'), '400');
+        const { id } = await ui.shown(page);
+        await enter(box(page, '/layers/0/value'), '500');
+        await settled(page);
+        network.cut(new RegExp(`${id}/tiles`), 500);
+        await page.getByRole('radio', { name: 'Hillshade' }).check();
+        await settled(page);
+        await button(page, 'Undo').click();
+        await outageNotice(page).waitFor();
+        await button(page, 'Undo').click();
+        assertNear(await drawnHeight(page), height, 15);
+        await outageNotice(page).waitFor({ state: 'hidden' });
+        assert.equal(await page.locator('#toast').textContent(), '');
+      },
+      { ...low, prepare: (network) => network.cut(/\/tiles\//) },
+    ));
+
+  test("blocks outlast an outage, and keep neither the last world's model nor its cuts", () =>
+    rig.visit(
+      'world=caves',
+      async (page, network) => {
+        const caption = page.locator('#blocks-place');
+        const picture = () =>
+          page.screenshot({ clip: { x: 440, y: 200, width: 250, height: 200 } });
+        await outageNotice(page).waitFor();
+        network.restore();
+        await settled(page);
+        await outageNotice(page).waitFor({ state: 'hidden' });
+        const whole = await picture();
+        await page.getByLabel('Cut from above').fill('0.5');
+        const cut = await picture();
+        assert.notDeepEqual(cut, whole);
+        await page.locator('#blocks canvas').press('+');
+        assert.notDeepEqual(await picture(), cut);
+
+        await tab(page, 'Use');
+        await page.getByLabel('Samples').selectOption('257');
+        assert.equal(await caption.textContent(), 'x -16 to 80, z -16 to 80');
+        assert.match((await ui.downloaded(page, 'Download heightmap')).name, /_257px_0\.38m_/);
+        assert.match(network.log.at(-1), /origin=-16\.64,-16\.64&/);
+
+        network.cut(/\/voxels\//, 503);
+        await button(page, 'Random seed').click();
+        await outageNotice(page).waitFor();
+        assert.equal(await caption.textContent(), '');
+        assert.equal(await page.getByLabel('Cut from above').inputValue(), '0');
+        network.restore();
+        await caption.getByText('x -16 to 80').waitFor();
+      },
+      { prepare: (network) => network.cut(/blocks\.js/) },
+    ));
+
+  test('nothing covers the zoom buttons or overflows, from a phone to a desk', () =>
+    rig.visit(
+      'world=planet&show=materials&at=0/0/0/0/0',
+      async (page) => {
+        await page.locator('#legend', { hasText: 'seabed' }).waitFor();
+        const flaws = () =>
+          page.evaluate(() => {
+            const all = (selector) => [...document.querySelectorAll(selector)];
+            const covered = all('#zoom button, #modes input').filter((control) => {
+              const { x, y, width, height } = control.getBoundingClientRect();
+              return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+            });
+            const overflowing = all('#panel, #pages, #modes, #legend, #status').filter(
+              (part) =>
+                part.scrollWidth > part.clientWidth ||
+                part.getBoundingClientRect().right > innerWidth,
+            );
+            return [...covered, ...overflowing].map((part) => part.id || part.title || part.value);
+          });
+        for (const name of ['Layers', 'Materials', 'World', 'JSON', 'Use', 'Signals']) {
+          await tab(page, name);
+          assert.deepEqual(await flaws(), [], name);
+        }
+        for (const width of [340, 730, 900, 1100]) {
+          await page.setViewportSize({ width, height: width > 340 ? 300 : 640 });
+          for (const state of ['folded', 'open']) {
+            await page.locator('#fold').dispatchEvent('click');
+            assert.deepEqual(await flaws(), [], `${state} at ${width}`);
+          }
+        }
+      },
+      { width: 340, height: 640 },
     ));
 });

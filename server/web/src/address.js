@@ -11,9 +11,12 @@
  * @property {number} [exaggeration]
  */
 
-/** @returns {Address} leaving out whatever is missing or makes no sense */
-export function readAddress() {
-  const pairs = new URLSearchParams(location.hash.slice(1));
+/**
+ * @param {string} [url]
+ * @returns {Address} leaving out whatever is missing or makes no sense
+ */
+export function readAddress(url = location.href) {
+  const pairs = new URLSearchParams(new URL(url).hash.slice(1));
   const [zoom, lat, lon, bearing = 0, pitch = 0] = (pairs.get('at') ?? '').split('/').map(Number);
   const hasCamera = [zoom, lat, lon, bearing, pitch].every(Number.isFinite) && Math.abs(lat) <= 90;
   const exaggeration = parseFloat(pairs.get('exaggeration') ?? '');

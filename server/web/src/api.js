@@ -1,4 +1,5 @@
 // The server's routes. URLs are relative to the page, so that a proxy's path prefix just works.
+import { outage, Unavailable } from './outage.js';
 
 /**
  * @typedef {object} World the reply of /worlds/{id}
@@ -18,6 +19,18 @@
 /** @typedef {{pointer: string, detail: string, line?: number}} Fault */
 /** @typedef {Record<string, string | number | boolean | number[]>} Query */
 
+/**
+ * A request is tried again until the server answers it or refuses it, or one of these ends it.
+ * @typedef {object} Options
+ * @property {AbortSignal} [signal] drops the request at once
+ * @property {AbortSignal} [giveUp] lets an attempt finish, but stops any further one
+ * @property {RequestInit} [init]
+ */
+
+/** A connection that stays silent for this long is taken to be cut. */
+const patienceMs = 60_000;
+
+/** The server's answer to a request that would be just as wrong a second time. */
 export class Refusal extends Error {
   /** @param {{detail: string, errors?: Fault[]}} problem */
   constructor(problem) {
@@ -59,40 +72,72 @@ export function worldUrl(world, path, query = {}) {
 
 /**
  * @param {string} url
- * @param {RequestInit} [options]
- * @throws {Refusal}
+ * @param {(response: Response) => Promise<any>} read
+ * @param {Options} options
  */
-export async function request(url, options) {
-  const response = await fetch(url, options).catch((error) => {
-    throw options?.signal?.aborted ? error : new Refusal({ detail: 'The server does not answer.' });
-  });
-  if (response.ok) return response;
-  const fallback = { detail: `The server answered ${response.status}.` };
-  throw new Refusal({ ...fallback, ...(await response.json().catch(() => ({}))) });
+async function attempt(url, read, { signal, init }) {
+  const cut = () => {
+    signal?.throwIfAborted();
+    throw new Unavailable();
+  };
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), patienceMs);
+  const either = AbortSignal.any(signal ? [signal, silence.signal] : [silence.signal]);
+  const response = await fetch(url, { ...init, signal: either })
+    .catch(cut)
+    .finally(() => clearTimeout(timer));
+  const { ok, status, headers } = response;
+  if (ok) return read(response).catch(cut);
+  if (status >= 500 || status === 408 || status === 429) {
+    throw new Unavailable(1000 * Number(headers.get('retry-after')) || 0);
+  }
+  const problem = await response.json().catch(() => ({}));
+  throw new Refusal({ detail: `The server answered ${status}.`, ...problem });
 }
 
 /**
  * @param {string} url
- * @param {RequestInit} [options]
+ * @param {(response: Response) => Promise<any>} read
+ * @param {Options} [options]
+ * @throws {Refusal}
  */
-export async function requestJson(url, options) {
-  return (await request(url, options)).json();
+function request(url, read, options = {}) {
+  const ends = [options.signal, options.giveUp].filter((end) => end !== undefined);
+  return outage.outlast(() => attempt(url, read, options), AbortSignal.any(ends));
+}
+
+/**
+ * @param {string} url
+ * @param {Options} [options]
+ */
+export function requestJson(url, options) {
+  return request(url, (response) => response.json(), options);
+}
+
+/**
+ * @param {string} url
+ * @param {Options} [options]
+ * @returns {Promise<Blob>}
+ */
+export function requestBlob(url, options) {
+  return request(url, (response) => response.blob(), options);
 }
 
 /**
  * @param {string} id
  * @param {string} [seed]
+ * @param {Options} [options]
  * @returns {Promise<World>}
  */
-export function fetchWorld(id, seed) {
-  return requestJson(siteUrl(`worlds/${encodeURIComponent(id)}`, seed ? { seed } : {}));
+export function fetchWorld(id, seed, options) {
+  return requestJson(siteUrl(`worlds/${encodeURIComponent(id)}`, seed ? { seed } : {}), options);
 }
 
 /**
- * @param {string | Blob} file
- * @param {string} [seed]
+ * @param {string} text of a world file
+ * @param {Options} [options]
  * @returns {Promise<World>}
  */
-export function postWorld(file, seed) {
-  return requestJson(siteUrl('worlds', seed ? { seed } : {}), { method: 'POST', body: file });
+export function postWorld(text, options) {
+  return requestJson(siteUrl('worlds'), { ...options, init: { method: 'POST', body: text } });
 }

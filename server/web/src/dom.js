@@ -44,16 +44,20 @@ export function segments(name, labels, chosen, choose) {
   });
 }
 
-let toastTimer = 0;
-
-/** @param {string} message shown for a few seconds */
-export function toast(message) {
-  byId('toast').textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => byId('toast').replaceChildren(), 2500 + 50 * message.length);
+/**
+ * Text of the schema's, with what stands between backticks set as code.
+ * @param {string} text
+ */
+export function prose(text = '') {
+  return text.split('`').map((part, i) => (i % 2 === 1 ? el('code', {}, part) : part));
 }
 
-/** @param {unknown} error */
-export function toastError(error) {
-  toast(error instanceof Error ? error.message : String(error));
+/**
+ * A click handler for which a double click is one click.
+ * @param {() => void} act
+ */
+export function singleClick(act) {
+  return (/** @type {MouseEvent} */ { detail }) => {
+    if (detail < 2) act();
+  };
 }

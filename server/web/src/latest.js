@@ -1,29 +1,33 @@
+/**
+ * @callback Task
+ * @param {AbortSignal} superseded aborted once a later task is waiting
+ * @returns {Promise<void>}
+ */
+
 /** Runs one task at a time. Of those that come meanwhile, only the last is run. */
 export class Latest {
-  /** @type {((isStale: () => boolean) => Promise<void>) | undefined} */
+  /** @type {Task | undefined} */
   #waiting;
-  /** @type {Promise<void> | undefined} */
+  /** @type {AbortController | undefined} */
   #running;
 
   get isBusy() {
     return this.#running !== undefined;
   }
 
-  /**
-   * @param {(isStale: () => boolean) => Promise<void>} task can ask whether another is waiting
-   * @returns {Promise<void>} settled once nothing is left to run
-   */
+  /** @param {Task} task */
   run(task) {
     this.#waiting = task;
-    this.#running ??= this.#drain();
-    return this.#running;
+    if (this.#running) this.#running.abort();
+    else this.#drain();
   }
 
   async #drain() {
     while (this.#waiting) {
       const task = this.#waiting;
       this.#waiting = undefined;
-      await task(() => this.#waiting !== undefined).catch(reportError);
+      const { signal } = (this.#running = new AbortController());
+      await task(signal).catch((error) => error === signal.reason || reportError(error));
     }
     this.#running = undefined;
   }

@@ -1,12 +1,17 @@
-// Starts the viewer, and wires the controls that are always in sight.
+// Starts the viewer, and opens the world that the address names.
 import { readAddress } from './address.js';
 import { fetchWorld, requestJson, siteUrl } from './api.js';
-import { byId, toast, toastError } from './dom.js';
+import { byId } from './dom.js';
+import { Draft, originOf } from './draft/draft.js';
+import { storedDraft, storeDraft } from './draft/storage.js';
 import { mountEditor } from './editor/editor.js';
-import { mountJsonTab } from './editor/json_tab.js';
 import { resolved } from './editor/schema.js';
+import { mountUndo } from './editor/undo.js';
 import { drawIcons } from './icons.js';
+import { Latest } from './latest.js';
+import { explain, mountOutageNotice } from './messages.js';
 import { copy } from './panels/files.js';
+import { mountSeeds } from './panels/seeds.js';
 import { mountSignals } from './panels/signals.js';
 import { mountTabs } from './panels/tabs.js';
 import { mountUseTab } from './panels/use_tab.js';
@@ -14,79 +19,75 @@ import { mountWorldPicker } from './panels/world_picker.js';
 import { Session } from './session.js';
 import { Stage } from './stage.js';
 
-/** @param {string} defaultId */
-async function addressedWorld(defaultId) {
-  const { world = defaultId, seed } = readAddress();
-  return fetchWorld(world, seed).catch((error) => {
-    toast(`The link's world did not open: ${error.message}`);
-    history.replaceState(null, '', '#');
+const explainLink = explain("The link's world did not open");
+
+/**
+ * The linked world, with the draft that this tab had there before a reload.
+ * @param {string} defaultId
+ */
+async function firstSession(defaultId) {
+  let address = readAddress();
+  const stored = storedDraft();
+  const world = await fetchWorld(address.world ?? defaultId, address.seed).catch((error) => {
+    explainLink(error);
+    address = {};
     return fetchWorld(defaultId);
   });
+  const draft = new Draft({ ...originOf(world), address, file: stored?.file });
+  const session = new Session(draft, world);
+  if (stored) draft.edit(stored.text, { shelf: stored.shelf });
+  return session;
 }
 
-/** @param {Session} session */
-function mountSeed(session) {
-  const box = byId('seed');
-  const showSeed = () => (box.value = session.world.seed);
-  /** @param {string} seed */
-  const reseed = (seed) => session.reseed(seed).catch(toastError).finally(showSeed);
-  box.onchange = () => reseed(box.value);
-  byId('dice').onclick = () => reseed(String(Math.floor(Math.random() * 1e6)));
-  session.on('world', showSeed);
-  showSeed();
-}
-
-/** @param {Session} session */
-function mountUndo(session) {
-  byId('undo').onclick = () => session.undo();
-  byId('redo').onclick = () => session.redo();
-  session.on('state', () => {
-    byId('undo').disabled = !session.canUndo;
-    byId('redo').disabled = !session.canRedo;
-  });
-  addEventListener('keydown', (event) => {
-    const key = event.key?.toLowerCase();
-    const isInText = document.activeElement?.matches('textarea, input:not([type])');
-    if (!(event.ctrlKey || event.metaKey) || isInText || (key !== 'z' && key !== 'y')) return;
-    event.preventDefault();
-    if (key === 'y' || event.shiftKey) session.redo();
-    else session.undo();
+/**
+ * Follows a link that is pasted into the open page. One to the world on show keeps the draft.
+ * @param {Session} session
+ * @param {Stage} stage
+ * @param {string} defaultId
+ */
+function followLinks(session, stage, defaultId) {
+  const links = new Latest();
+  addEventListener('hashchange', ({ newURL }) => {
+    // The stage may have written its own address again since.
+    const linked = readAddress(newURL);
+    const address = { ...linked, exaggeration: linked.exaggeration ?? 1 };
+    const { world: id = defaultId, seed } = address;
+    links.run(async (signal) => {
+      if (id === session.world.id && seed === session.world.seed) return stage.goTo(address);
+      const world = await fetchWorld(id, seed, { signal }).catch(explainLink);
+      if (world) session.draft.open({ ...originOf(world), address });
+      else if (!signal.aborted) stage.saveAddress();
+    });
   });
 }
 
 async function start() {
   drawIcons();
   mountTabs();
+  mountOutageNotice();
   const [catalogue, schema] = await Promise.all(
     ['worlds', 'world.schema.json'].map((path) => requestJson(siteUrl(path))),
   );
-  const session = new Session(await addressedWorld(catalogue.default));
+  const canEdit = catalogue.inline_worlds;
+  const session = await firstSession(catalogue.default);
+  const { draft } = session;
   const stage = new Stage(session);
-  const visibleArea = () => stage.visibleArea();
-  mountSeed(session);
-  mountUndo(session);
-  mountWorldPicker(session);
-  mountEditor(session, resolved(schema), visibleArea);
-  mountJsonTab(session);
-  mountUseTab(session, stage);
+  mountUndo(draft);
+  mountSeeds(session);
+  mountWorldPicker(session, canEdit);
+  mountEditor(session, resolved(schema), () => stage.visibleArea(), canEdit);
+  mountUseTab(session, stage, canEdit);
   mountSignals();
-  if (!catalogue.inline_worlds) {
-    for (const id of ['layers', 'materials', 'settings', 'json']) {
-      byId(id).prepend('This server has editing switched off. ');
-    }
-  }
+  followLinks(session, stage, catalogue.default);
+  draft.on('change', () => storeDraft(draft));
+  stage.on('address', () => storeDraft(draft));
   byId('share').onclick = () => {
     stage.saveAddress();
-    copy(location.href, 'Link copied');
+    const caveat = session.isCurrent ? '' : '. It shows the map, which lacks your latest edits.';
+    copy(location.href, `Link copied${caveat}`);
   };
-  addEventListener('hashchange', async () => {
-    const address = readAddress();
-    const world = await addressedWorld(catalogue.default);
-    stage.expect({ exaggeration: 1, ...address });
-    session.open(world);
-  });
   // For the browser's console, and the tests.
-  Object.assign(window, { viewer: { session, stage } });
+  Object.assign(window, { viewer: { draft, session, stage } });
 }
 
 start().catch((error) => {

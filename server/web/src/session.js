@@ -1,163 +1,149 @@
-// The world on show, the draft being edited, and the way back.
+// The server's view of the draft: the last world that it accepted, which is what the map shows,
+// and its reasons for refusing the draft as it stands. It follows the draft and never changes it.
 //
-// Events: "open" (another world or seed), "world" (`world` changed, by any cause), "draft" (the
-// draft was replaced, so forms must be rebuilt), "state" (faults or history changed) and
-// "redraft" (the draft is changing other than through its text).
+// Events: "open" (`world` is another world or seed), "world" (`world` changed, by any cause) and
+// "faults" (`faults` changed).
 import { fetchWorld, postWorld, Refusal } from './api.js';
+import { pathOf } from './draft/json_text.js';
+import { withSeed } from './draft/seed.js';
+import { Events } from './events.js';
 import { Latest } from './latest.js';
 
 /** @typedef {import('./api.js').World} World */
+/** @typedef {import('./draft/draft.js').Draft} Draft */
+/** @typedef {import('./draft/draft.js').Origin} Origin */
+/** @typedef {import('./draft/json_text.js').JsonText} JsonText */
 
-const longestHistory = 200;
+const typingPauseMs = 300;
 
-export class Session extends EventTarget {
+/**
+ * A world that differs from a served one only by its seed keeps that world's id. So it needs no
+ * inline worlds, may be of any size, and shares its tiles with other users.
+ * @param {Draft} draft
+ * @param {AbortSignal} giveUp
+ * @throws {Refusal}
+ */
+async function worldOf({ text, seed, origin, json }, giveUp) {
+  const { world } = origin;
+  if (world && text === origin.text) return world;
+  if (world && !json.brokenLine && seed !== '' && text === withSeed(origin.text, seed)) {
+    const reseeded = await fetchWorld(world.id, seed, { giveUp });
+    // The server's file may have changed since it was opened.
+    if (JSON.stringify(reseeded.definition) === JSON.stringify(world.definition)) return reseeded;
+  }
+  return postWorld(text, { giveUp });
+}
+
+/**
+ * Whether a fault's cause has come through an edit untouched.
+ * @param {import('./api.js').Fault} fault
+ * @param {JsonText} before
+ * @param {JsonText} after
+ */
+function remains({ pointer }, before, after) {
+  if (!pointer.startsWith('/')) return before.brokenLine === after.brokenLine;
+  return before.source(pathOf(pointer)) === after.source(pathOf(pointer));
+}
+
+/** @param {unknown} error a refusal becomes a result, and anything else is thrown on */
+function refusal(error) {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
+export class Session extends Events {
   /** @type {import('./api.js').Fault[]} why the draft is not what is on show */
   faults = [];
-  /** @type {World[]} */
-  #past = [];
-  /** @type {World[]} */
-  #future = [];
+  /** The text that the faults were found in. Their lines count in this one. */
+  judged;
+  /** @type {WeakMap<Origin, World>} */
+  #lastGood = new WeakMap();
   #requests = new Latest();
-  /** Counts undos, so that a reply to an edit from before one is dropped. */
-  #epoch = 0;
-  /** @type {object | undefined} */
-  #gesture;
+  #pause = 0;
 
-  /** @param {World} world the last good one, from here on */
-  constructor(world) {
+  /**
+   * @param {Draft} draft
+   * @param {World} world what the draft is, to begin with
+   */
+  constructor(draft, world) {
     super();
+    this.draft = draft;
     this.world = world;
-    this.draft = structuredClone(world.definition);
-  }
-
-  get canUndo() {
-    return this.#past.length > 0 || this.faults.length > 0;
-  }
-
-  get canRedo() {
-    return this.#future.length > 0;
+    /** The origin of the draft that `world` was made from. */
+    this.origin = draft.origin;
+    this.judged = draft.json;
+    this.#lastGood.set(draft.origin, world);
+    draft.on('change', (change) => this.#follow(change));
   }
 
   get isBusy() {
-    return this.#requests.isBusy;
+    return this.#requests.isBusy || this.#pause !== 0;
+  }
+
+  /** Whether the map shows the draft as it stands. */
+  get isCurrent() {
+    return this.faults.length === 0 && this.judged.text === this.draft.text;
+  }
+
+  /** @param {import('./draft/draft.js').Change} change */
+  #follow({ isTyping }) {
+    const faults = this.faults.filter((fault) => remains(fault, this.judged, this.draft.json));
+    if (faults.length < this.faults.length) this.#blame(faults);
+    clearTimeout(this.#pause);
+    const send = () => {
+      this.#pause = 0;
+      this.#requests.run((giveUp) => this.#send(giveUp));
+    };
+    if (isTyping) this.#pause = window.setTimeout(send, typingPauseMs);
+    else send();
+  }
+
+  /** @param {AbortSignal} giveUp */
+  async #send(giveUp) {
+    const { json, origin, seed } = this.draft;
+    let reply = await worldOf(this.draft, giveUp).catch(refusal);
+    if (json === this.draft.json) {
+      this.judged = json;
+      this.#blame(reply instanceof Refusal ? reply.faults : []);
+    }
+    if (reply instanceof Refusal && !giveUp.aborted) {
+      reply = (await this.#standIn(giveUp).catch(refusal)) ?? reply;
+    }
+    // A reply that a later edit has overtaken is still shown, so that the map moves during a drag.
+    const isWanted = origin === this.draft.origin && seed === this.draft.seed;
+    if (isWanted && !(reply instanceof Refusal)) this.#show(reply, origin);
   }
 
   /**
-   * @param {string} type
-   * @param {() => void} listener
+   * What to show for a faulty draft, if not the world on show: its own last good terrain, at the
+   * seed that it has now. So the dice still roll, and Undo from another world comes back to it.
+   * @param {AbortSignal} giveUp
    */
-  on(type, listener) {
-    this.addEventListener(type, listener);
+  async #standIn(giveUp) {
+    const { json, origin, seed } = this.draft;
+    const lastGood = this.#lastGood.get(origin);
+    if (lastGood && seed !== lastGood.seed && json.node(['seed'])) {
+      return fetchWorld(lastGood.id, seed, { giveUp });
+    }
+    return lastGood === this.world ? undefined : lastGood;
   }
 
-  /** @param {World} world */
-  open(world) {
-    this.#remember({});
-    this.#replace(world, 'open');
-  }
-
-  /**
-   * @param {string} seed
-   * @throws {Refusal}
-   */
-  async reseed(seed) {
-    await this.#requests.run(async () => {});
-    const epoch = ++this.#epoch;
-    const world = await fetchWorld(this.world.id, seed);
-    if (epoch === this.#epoch) this.open(world);
-  }
-
-  /**
-   * Sends the draft as it now stands.
-   * @param {object} [gesture] edits that share one, as in a drag, are undone together
-   */
-  submitDraft(gesture = {}) {
-    this.#emit('redraft');
-    this.#submit(() => postWorld(JSON.stringify(this.draft), this.world.seed), gesture, false);
-  }
-
-  /**
-   * Sends a world file's text, which becomes the draft if it is good.
-   * @param {string} text
-   * @param {object} gesture
-   */
-  submitText(text, gesture) {
-    this.#submit(() => postWorld(text), gesture, true);
-  }
-
-  /** With faults, the first step back is to the last good world. */
-  undo() {
-    if (this.faults.length > 0) this.#replace(this.world);
-    else this.#step(this.#past, this.#future);
-  }
-
-  redo() {
-    this.#step(this.#future, this.#past);
-  }
-
-  /**
-   * @param {() => Promise<World>} send
-   * @param {object} gesture
-   * @param {boolean} replacesDraft
-   */
-  #submit(send, gesture, replacesDraft) {
-    const epoch = this.#epoch;
-    this.#requests.run(async (isStale) => {
-      if (epoch !== this.#epoch) return;
-      const reply = await send().catch((error) => {
-        if (error instanceof Refusal) return error;
-        throw error;
-      });
-      if (epoch !== this.#epoch) return;
-      if (reply instanceof Refusal) {
-        if (!isStale()) this.faults = reply.faults;
-        return this.#emit('state');
-      }
-      if (reply.id !== this.world.id || reply.seed !== this.world.seed) this.#remember(gesture);
-      this.world = reply;
-      this.faults = [];
-      if (replacesDraft) {
-        this.draft = structuredClone(reply.definition);
-        this.#emit('draft');
-      }
-      this.#emit('world', 'state');
-    });
-  }
-
-  /** @param {object} gesture */
-  #remember(gesture) {
-    if (gesture !== this.#gesture) this.#past = [...this.#past.slice(-longestHistory), this.world];
-    this.#gesture = gesture;
-    this.#future = [];
-  }
-
-  /**
-   * @param {World[]} from
-   * @param {World[]} to
-   */
-  #step(from, to) {
-    const world = from.pop();
-    if (!world) return;
-    const isElsewhere = world.seed !== this.world.seed || world.title !== this.world.title;
-    to.push(this.world);
-    this.#replace(world, ...(isElsewhere ? ['open'] : []));
+  /** @param {import('./api.js').Fault[]} faults */
+  #blame(faults) {
+    this.faults = faults;
+    this.emit('faults');
   }
 
   /**
    * @param {World} world
-   * @param {string[]} first events to send before the usual ones
+   * @param {Origin} origin
    */
-  #replace(world, ...first) {
-    ++this.#epoch;
-    this.#gesture = undefined;
+  #show(world, origin) {
+    const isElsewhere = origin !== this.origin || world.seed !== this.world.seed;
     this.world = world;
-    this.draft = structuredClone(world.definition);
-    this.faults = [];
-    this.#emit(...first, 'redraft', 'draft', 'world', 'state');
-  }
-
-  /** @param {string[]} types */
-  #emit(...types) {
-    for (const type of types) this.dispatchEvent(new Event(type));
+    this.origin = origin;
+    this.#lastGood.set(origin, world);
+    if (isElsewhere) this.emit('open');
+    this.emit('world');
   }
 }

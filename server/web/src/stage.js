@@ -1,23 +1,22 @@
-// What fills the window: the map, the block preview, or a flat picture where there is no WebGL.
-import { readAddress, writeAddress } from './address.js';
-import { requestJson } from './api.js';
-import { byId, el, segments, toastError } from './dom.js';
-import { areaUrl, rounded, suggestedArea } from './ground.js';
+// What fills the window: the map, a close-up, or a flat picture where there is no WebGL.
+//
+// Events: "view" (the world, the place or the way it is shown changed) and "address" (the address
+// bar was brought up to date).
+import { writeAddress } from './address.js';
+import { loadBlockView } from './blocks/loader.js';
+import { byId, el, segments } from './dom.js';
+import { Events } from './events.js';
+import { areaUrl, suggestedArea } from './ground.js';
 import { Latest } from './latest.js';
-import { showLegend } from './map/legend.js';
 import { mountReadout } from './map/readout.js';
 import { suggestedCamera, TerrainMap } from './map/terrain_map.js';
+import { nameOf, viewsOf } from './map/views.js';
+import { explain } from './messages.js';
+import { loadPicture } from './pictures.js';
 
-const mapModes = ['Relief', 'Hillshade', 'Heightmap', 'Materials'];
-
-/**
- * The close-up that suits a world, if any: its voxels, or bricks if it is only metres across.
- * @param {import('./api.js').World} world
- */
-function closeUpOf({ links, view }) {
-  if (links.voxels) return 'Blocks';
-  return view.zoom >= 20 ? 'Bricks' : undefined;
-}
+/** @typedef {import('./address.js').Address} Address */
+/** @typedef {import('./address.js').Camera} Camera */
+/** @typedef {import('./map/views.js').View} View */
 
 function hasWebGl() {
   const context = document.createElement('canvas').getContext('webgl2');
@@ -25,40 +24,33 @@ function hasWebGl() {
   return context !== null;
 }
 
-/**
- * Round heights just outside those of the area, so that its greys use the whole scale.
- * @param {import('./api.js').World} world
- * @param {import('./ground.js').Area} area
- */
-async function fittedRange(world, area) {
-  const { min, max } = await requestJson(areaUrl(world, area, 64, 'json'));
-  if (max <= min) return world.range;
-  const grain = 10 ** Math.floor(Math.log10((max - min) / 2));
-  return [Math.floor(min / grain), Math.ceil(max / grain)].map((end) => rounded(end * grain, 10));
-}
-
-export class Stage {
-  #show = 'relief';
+export class Stage extends Events {
+  /** @type {View[]} those on offer */
+  #views = [];
+  #view;
   #exaggeration = 1;
-  #modes = '';
   #refreshes = new Latest();
   #addressTimer = 0;
-  /** @type {Promise<import('./blocks/block_view.js').BlockView> | undefined} */
+  /** @type {import('./blocks/block_view.js').BlockView | undefined} */
   #blocks;
-  /** @type {import('./address.js').Address} for the world that is about to open */
-  #arrival = {};
+  #flatPicture = el('img', { alt: 'The terrain from above' });
+  /** @type {WeakMap<object, Map<string, Camera>>} where each origin was left, for Undo */
+  #cameras = new WeakMap();
+  /** @type {{cameras: Map<string, Camera>, seed: string} | undefined} the world on show */
+  #visit;
 
   /** @param {import('./session.js').Session} session */
   constructor(session) {
+    super();
     this.session = session;
-    this.terrain = hasWebGl() ? new TerrainMap(byId('map')) : undefined;
+    this.#view = viewsOf(session.world)[0];
+    this.terrain = hasWebGl() ? new TerrainMap(byId('map'), byId('zoom')) : undefined;
     byId('no-webgl').hidden = this.terrain !== undefined;
     if (this.terrain) this.#mountControls(this.terrain);
+    else byId('map').append(this.#flatPicture);
     session.on('open', () => this.#open());
     session.on('world', () => this.#refresh());
-    this.expect(readAddress());
     this.#open();
-    this.#refresh();
   }
 
   get isSettled() {
@@ -66,55 +58,66 @@ export class Stage {
     return !isBusy && (this.terrain?.isSettled ?? true);
   }
 
-  /** @param {import('./address.js').Address} address how to show the next world that opens */
-  expect(address) {
-    this.#arrival = address;
+  camera() {
+    return this.terrain?.camera() ?? suggestedCamera(this.session.world);
   }
 
+  /** The ground that the user sees, which in a close-up is not the hidden map's. */
   visibleArea() {
-    return this.terrain?.visibleArea() ?? suggestedArea(this.session.world, 1024);
+    const closeUp = this.#view.drape ? undefined : this.#blocks?.area();
+    return closeUp ?? this.terrain?.visibleArea() ?? suggestedArea(this.session.world, 1024);
+  }
+
+  /** @param {Address} address whatever it leaves out stays as it is */
+  goTo({ camera, show, exaggeration = this.#exaggeration }) {
+    const { world } = this.session;
+    this.#view = viewsOf(world).find((view) => nameOf(view) === show) ?? this.#view;
+    this.#exaggeration = Math.min(exaggeration, 5);
+    if (camera) this.terrain?.arrive(world.surface, camera);
+    this.#refresh();
   }
 
   saveAddress() {
     const { id: world, seed } = this.session.world;
     const camera = this.terrain?.camera();
     const exaggeration = this.#exaggeration === 1 ? undefined : this.#exaggeration;
-    writeAddress({ world, seed, camera, show: this.#show, exaggeration });
+    writeAddress({ world, seed, camera, show: nameOf(this.#view), exaggeration });
+    this.emit('address');
   }
 
   /** @param {TerrainMap} terrain */
   #mountControls(terrain) {
     mountReadout(this.session, terrain.map);
     terrain.map.on('moveend', () => this.#refresh());
-    byId('exaggeration').oninput = () => {
-      this.#exaggeration = byId('exaggeration').valueAsNumber;
-      this.#refresh();
-    };
-    byId('home').onclick = () => terrain.moveTo(suggestedCamera(this.session.world), true);
+    byId('exaggeration').oninput = () =>
+      this.goTo({ exaggeration: byId('exaggeration').valueAsNumber });
+    byId('home').onclick = () => terrain.flyTo(suggestedCamera(this.session.world));
     byId('orbit').onclick = () => {
       const { clientWidth, clientHeight } = byId('map');
       const { lon, lat } = terrain.camera();
       // The globe is 512 pixels round at zoom 0 over the equator, and is drawn larger elsewhere.
       const around = Math.min(clientWidth, clientHeight) * 3.1 * Math.cos((lat * Math.PI) / 180);
-      terrain.moveTo({ lon, lat, zoom: Math.log2(around / 512), pitch: 0, bearing: 0 }, true);
+      terrain.flyTo({ lon, lat, zoom: Math.log2(around / 512), pitch: 0, bearing: 0 });
     };
   }
 
   #open() {
-    const { world } = this.session;
-    const { camera, show, exaggeration } = this.#arrival;
-    this.#arrival = {};
-    const hadWorld = this.#modes !== '';
-    const closeUp = closeUpOf(world);
-    const startsClose = closeUp && !this.#modes.includes(closeUp);
-    this.#show = show ?? (startsClose ? closeUp.toLowerCase() : this.#show);
-    this.#exaggeration = Math.min(exaggeration ?? this.#exaggeration, 5);
-    this.#modes = '';
+    const { world, origin } = this.session;
+    this.#visit?.cameras.set(this.#visit.seed, this.camera());
+    const address = this.#cameras.has(origin) ? {} : origin.address;
+    const cameras = this.#cameras.get(origin) ?? new Map();
+    this.#cameras.set(origin, cameras);
+    this.#visit = { cameras, seed: world.seed };
+
     // Someone who is looking at the whole globe wants to see the next one whole too.
     const isInOrbit =
-      hadWorld && world.surface === 'sphere' && (this.terrain?.camera().zoom ?? 0) < 3;
+      this.#views.length > 0 && world.surface === 'sphere' && this.camera().zoom < 3;
+    const camera = isInOrbit ? this.camera() : suggestedCamera(world);
+    const closeUp = viewsOf(world).find((view) => !view.drape && !this.#views.includes(view));
+    this.#view = closeUp ?? this.#view;
     this.terrain?.clear();
-    if (camera || !isInOrbit) this.terrain?.moveTo(camera ?? suggestedCamera(world));
+    this.#blocks?.clear();
+    this.goTo({ ...address, camera: address?.camera ?? cameras.get(world.seed) ?? camera });
   }
 
   #refresh() {
@@ -122,47 +125,49 @@ export class Stage {
     // Browsers limit how often the address may change.
     clearTimeout(this.#addressTimer);
     this.#addressTimer = window.setTimeout(() => this.saveAddress(), 150);
-    this.#refreshes.run(() => this.#draw().catch(toastError));
+    this.#refreshes.run((giveUp) => this.#draw(giveUp).catch(explain('This cannot be shown')));
+    this.emit('view');
   }
 
   #showControls() {
     const { world } = this.session;
-    const closeUp = closeUpOf(world);
-    const modes = closeUp ? [...mapModes, closeUp] : mapModes;
-    if (!modes.some((mode) => mode.toLowerCase() === this.#show)) this.#show = 'relief';
-    if (modes.join() !== this.#modes) {
-      this.#modes = modes.join();
-      const choose = (/** @type {string} */ show) => {
-        this.#show = show;
-        this.#refresh();
-      };
-      byId('modes').replaceChildren(...segments('show', modes, this.#show, choose));
+    const views = viewsOf(world);
+    if (!views.includes(this.#view)) this.#view = views[0];
+    const labels = views.map(({ label }) => label);
+    if (labels.join() !== this.#views.map(({ label }) => label).join()) {
+      byId('modes').replaceChildren(...segments('show', labels, '', (show) => this.goTo({ show })));
     }
-    const showsBlocks = this.#show === closeUp?.toLowerCase() && this.terrain !== undefined;
+    this.#views = views;
+    byId('modes').querySelectorAll('input')[views.indexOf(this.#view)].checked = true;
+    const showsBlocks = !this.#view.drape && this.terrain !== undefined;
     byId('modes').hidden = !this.terrain;
     byId('blocks').hidden = !showsBlocks;
-    byId('map').inert = showsBlocks;
+    byId('map').inert = byId('zoom').hidden = showsBlocks;
     byId('status').hidden = showsBlocks || !this.terrain;
     byId('orbit').hidden = world.surface !== 'sphere';
     byId('exaggeration').value = String(this.#exaggeration);
     byId('exaggeration-text').textContent = `${this.#exaggeration.toFixed(1)}×`;
   }
 
-  async #draw() {
+  /** @param {AbortSignal} giveUp */
+  async #draw(giveUp) {
+    const { terrain } = this;
     const { world } = this.session;
-    const show = this.#show;
-    const area = this.visibleArea();
-    if (!this.terrain) {
-      const src = areaUrl(world, area, 1023, 'png', { encoding: 'relief' });
-      return byId('map').replaceChildren(el('img', { src, alt: 'The terrain from above' }));
+    const [view, visit] = [this.#view, this.#visit];
+    if (!terrain) {
+      const { clientWidth, clientHeight } = byId('map');
+      const size = Math.min(Math.max(clientWidth, clientHeight, 1), 1023);
+      const url = areaUrl(world, this.visibleArea(), size, 'png', { encoding: 'relief' });
+      return loadPicture(this.#flatPicture, url, { signal: giveUp });
     }
-    const range = show === 'heightmap' ? await fittedRange(world, area) : world.range;
-    const look = { show, range, exaggeration: this.#exaggeration };
-    showLegend(world, look);
-    if (show !== 'blocks' && show !== 'bricks') return this.terrain.show(world, look);
-    this.#blocks ??= import('./blocks/block_view.js').then(
-      ({ BlockView }) => new BlockView(byId('blocks')),
-    );
-    await (await this.#blocks).show(world, area, show);
+    const area = terrain.visibleArea();
+    const drape = await view.drape?.(world, area, giveUp);
+    if (!drape) this.#blocks ??= new (await loadBlockView(giveUp)).BlockView(byId('blocks'));
+    if (visit !== this.#visit) return;
+    byId('legend').replaceChildren(...(drape?.key ?? []));
+    byId('legend').hidden = !drape?.key;
+    if (drape) return terrain.show(world, drape, this.#exaggeration);
+    await this.#blocks?.show(world, area, nameOf(view), giveUp);
+    this.emit('view');
   }
 }

@@ -9,6 +9,7 @@ import { fetchVolume } from './volume.js';
  * @typedef {object} Model
  * @property {number[]} origin its lowest x, y and z in the world
  * @property {number[]} size
+ * @property {number} unit the metres in one step of `origin` and `size`
  * @property {(limit: number[]) => import('three').BufferGeometry} geometry from the origin
  */
 
@@ -23,6 +24,7 @@ export class BlockView {
   #caption = el('span', { id: 'blocks-place' });
   /** @type {Model | undefined} */
   #model;
+  #requests = new AbortController();
   #frame = 0;
   #isMeshStale = false;
 
@@ -36,6 +38,7 @@ export class BlockView {
     const bar = el('div', { className: 'floating bar' }, this.#caption, ...this.cuts);
     container.append(canvas, bar);
     this.#orbit.listenToKeyEvents(canvas);
+    canvas.addEventListener('keydown', (event) => this.#zoom(event));
     this.#orbit.addEventListener('change', () => this.#redraw());
     new ResizeObserver(() => {
       const { clientWidth: width, clientHeight: height } = container;
@@ -52,9 +55,13 @@ export class BlockView {
    * @param {import('../api.js').World} world
    * @param {{x: number, z: number}} centre
    * @param {string} kind blocks or bricks
+   * @param {AbortSignal} giveUp
    */
-  async show(world, centre, kind) {
-    const model = await (kind === 'blocks' ? fetchVolume : fetchBricks)(world, centre);
+  async show(world, centre, kind, giveUp) {
+    const { signal } = this.#requests;
+    const fetchModel = kind === 'blocks' ? fetchVolume : fetchBricks;
+    const model = await fetchModel(world, centre, { signal, giveUp });
+    signal.throwIfAborted();
     const [width, height, depth] = model.size;
     const before = this.#model?.size;
     if (before?.[0] !== width || Math.abs(height - before[1]) > width / 4) {
@@ -68,6 +75,32 @@ export class BlockView {
     for (const cut of this.cuts) cut.hidden = kind !== 'blocks';
     this.#model = model;
     this.#redraw(true);
+  }
+
+  /** Forgets the model, its requests and its cuts, for a world that has nothing to do with it. */
+  clear() {
+    this.#requests.abort();
+    this.#requests = new AbortController();
+    this.#model = undefined;
+    this.#caption.textContent = '';
+    this.#southCut.value = this.#topCut.value = '0';
+    this.#redraw();
+  }
+
+  /** @returns {import('../ground.js').Area | undefined} the ground that the model covers */
+  area() {
+    if (!this.#model) return undefined;
+    const { origin, size, unit } = this.#model;
+    const [x, , z] = origin.map((low, axis) => (low + size[axis] / 2) * unit);
+    return { x, z, width: size[0] * unit };
+  }
+
+  /** @param {KeyboardEvent} event the orbit's own keys move and turn, but do not zoom */
+  #zoom({ key, ctrlKey, metaKey }) {
+    const share = { '+': 0.2, '=': 0.2, '-': -0.25 }[key];
+    if (!share || ctrlKey || metaKey) return;
+    this.#camera.position.lerp(this.#orbit.target, share);
+    this.#orbit.update();
   }
 
   #slider() {
@@ -88,6 +121,7 @@ export class BlockView {
         this.#mesh.geometry = geometry([size[0], height, depth]);
         this.#isMeshStale = false;
       }
+      this.#mesh.visible = this.#model !== undefined;
       this.#renderer.render(this.#scene, this.#camera);
     });
   }

@@ -26,14 +26,15 @@ function box({ position, size, color, rotation = 0 }, origin) {
 /**
  * @param {import('../api.js').World} world
  * @param {{x: number, z: number}} centre
+ * @param {import('../api.js').Options} options
  * @returns {Promise<import('./block_view.js').Model>}
  */
-export async function fetchBricks(world, centre) {
+export async function fetchBricks(world, centre, options) {
   const [west, north] = [centre.x, centre.z].map((metres) => Math.round(metres / cells) - 1);
   const replies = (world.links.objects ? ['bricks', 'objects'] : ['bricks']).flatMap((kind) =>
     [0, 1, 2, 3].map(async (i) => {
       const path = `/${kind}/${west + (i % 2)}/${north + Math.floor(i / 2)}.json`;
-      return (await requestJson(worldUrl(world, path, { size: cells })))[kind];
+      return (await requestJson(worldUrl(world, path, { size: cells }), options))[kind];
     }),
   );
   /** @type {Part[]} */
@@ -41,5 +42,5 @@ export async function fetchBricks(world, centre) {
   const origin = [west * cells, world.range[0], north * cells];
   const top = parts.reduce((most, p) => Math.max(most, p.position[1] + p.size[1] / 2), -Infinity);
   const geometry = () => mergeGeometries(parts.map((part) => box(part, origin)));
-  return { origin, size: [2 * cells, top - origin[1], 2 * cells], geometry };
+  return { origin, size: [2 * cells, top - origin[1], 2 * cells], unit: 1, geometry };
 }

@@ -15,11 +15,12 @@ const across = 96;
 /**
  * @param {import('../api.js').World} world
  * @param {{x: number, z: number}} centre
+ * @param {import('../api.js').Options} options
  * @returns {Promise<import('./block_view.js').Model>}
  */
-export async function fetchVolume(world, centre) {
+export async function fetchVolume(world, centre, options) {
   /** @type {(cx: number, cz: number) => Promise<any>} */
-  const column = (cx, cz) => requestJson(worldUrl(world, `/voxels/${cx}/${cz}.json`));
+  const column = (cx, cz) => requestJson(worldUrl(world, `/voxels/${cx}/${cz}.json`), options);
   const model = await column(0, 0);
   const [width, height, depth] = model.size;
   const count = Math.min(8, Math.max(1, Math.round(across / width)));
@@ -49,5 +50,6 @@ export async function fetchVolume(world, centre) {
   );
   const colors = model.blocks.map((/** @type {{color: string}} */ { color }) => color);
   const geometry = (/** @type {number[]} */ limit) => exposedFaces({ size, blocks, colors }, limit);
-  return { origin: columns[0].origin, size: [size[0], top, size[2]], geometry };
+  const { origin, block_size: unit } = columns[0];
+  return { origin, size: [size[0], top, size[2]], unit, geometry };
 }

@@ -1,92 +1,149 @@
-// The Layers, Materials and World tabs, and the faults shown beside their fields.
-import { byId, el } from '../dom.js';
-import { rounded } from '../ground.js';
+// The Layers, Materials, World and JSON tabs, kept in step with the draft and its faults.
+import { byId, el, prose } from '../dom.js';
+import { pathOf, pointerOf } from '../draft/json_text.js';
+import { showTab } from '../panels/tabs.js';
+import { afterPress } from '../press.js';
+import { markRows, rowAt, showFaults } from './faults.js';
 import { Form } from './form.js';
+import { mountHelp } from './help.js';
+import { JsonTab } from './json_tab.js';
+import { listRows } from './lists.js';
+import { suggestion } from './suggestions.js';
 
 /** @typedef {import('./schema.js').Schema} Schema */
 
-/**
- * The row that a fault names, or the nearest one around it that is on the page.
- * @param {string} pointer
- */
-function rowFor(pointer) {
-  for (let at = pointer; at.startsWith('/'); at = at.slice(0, at.lastIndexOf('/'))) {
-    const row = document.querySelector(`[data-pointer="${CSS.escape(at)}"]`);
-    if (row) return row;
+/** The keys that have a tab of their own, and those that the World tab leaves out besides. */
+const listTabs = ['layers', 'materials'];
+const elsewhere = ['$schema', 'version', 'seed', ...listTabs];
+
+/** @param {string} key a button that is gone or disabled passes the focus to its section */
+function restoreFocus(key) {
+  const [pointer] = key.split('#');
+  const owners = pathOf(pointer).map((_, i, path) => pointerOf(path.slice(0, path.length - i)));
+  for (const candidate of [key, ...owners]) {
+    const target = document.querySelector(`[data-focus="${CSS.escape(candidate)}"]`);
+    if (target instanceof HTMLElement) target.focus();
+    if (target && target === document.activeElement) return;
   }
-  return undefined;
 }
 
-/** @param {import('../api.js').Fault[]} faults */
-function showFaults(faults) {
-  for (const old of byId('pages').querySelectorAll('[data-pointer] .fault')) old.remove();
-  for (const old of document.querySelectorAll('[aria-invalid]')) old.ariaInvalid = null;
-  for (const { pointer, detail } of faults) {
-    const row = rowFor(pointer);
-    const message = el('p', { className: 'fault' }, detail);
-    if (row instanceof HTMLDetailsElement) {
-      row.firstElementChild?.after(message);
-    } else if (row) {
-      row.append(message);
-      for (const input of row.querySelectorAll('input, select')) input.ariaInvalid = 'true';
+/**
+ * All that the forms show. A new seed must not rebuild them: its box is entered by the very press
+ * that starts a click on one of their buttons.
+ * @param {import('../draft/json_text.js').JsonText} json
+ */
+function formContents(json) {
+  return JSON.stringify([json.brokenLine, { ...json.value([]), seed: undefined }]);
+}
+
+class Editor {
+  /**
+   * @param {import('../session.js').Session} session
+   * @param {Schema} schema
+   * @param {() => import('../ground.js').Area} visibleArea
+   * @param {boolean} canEdit
+   */
+  constructor(session, schema, visibleArea, canEdit) {
+    const { draft } = session;
+    this.session = session;
+    this.schema = schema;
+    this.canEdit = canEdit;
+    this.jsonTab = new JsonTab(session, canEdit);
+    this.form = new Form(
+      draft,
+      (focus) => this.rebuild(focus),
+      (shape, path) =>
+        suggestion(shape, path, {
+          json: draft.json,
+          range: session.world.range,
+          area: visibleArea(),
+        }),
+    );
+  }
+
+  /** @param {string} [focus] by default, whatever has the focus now */
+  rebuild(focus = document.activeElement?.getAttribute('data-focus') ?? '') {
+    const { form, schema } = this;
+    const { scrollTop } = byId('pages');
+    form.watchers = [];
+    for (const key of listTabs) {
+      const list = schema.properties[key];
+      const note = el('p', { className: 'note' }, ...prose(list.description));
+      this.#fill(key, [note, ...listRows(form, list, [key])]);
     }
+    this.#fill('settings', form.members(schema, [], elsewhere));
+    markRows(this.session.faults);
+    byId('pages').scrollTop = scrollTop;
+    restoreFocus(focus);
   }
-  byId('faults').hidden = faults.length === 0;
-  const places = faults.map(({ pointer, detail }) => (pointer ? `Fix ${pointer}` : detail));
-  byId('faults').textContent = `${places.join('. ')}. The map shows the last good terrain.`;
-}
 
-/**
- * Values that make a new layer plain to see, at the scale of the view.
- * @param {Schema} shape
- * @param {string} list
- * @param {import('../api.js').World} world
- * @param {import('../ground.js').Area} area
- */
-function suggestion({ properties }, list, { range, materials }, area) {
-  const height = rounded(Math.min(area.width / 60, (range[1] - range[0]) / 8), 1);
-  const isPlaced = 'radius' in properties;
-  const wanted = {
-    name: list === 'materials' ? `material ${materials.length + 1}` : undefined,
-    frequency: 'fractal' in properties ? rounded(8 / area.width, 1) : undefined,
-    amplitude: list === 'layers' && 'fractal' in properties ? height : undefined,
-    value: list === 'layers' ? height : undefined,
-    radius: isPlaced ? rounded(area.width / 6, 2) : undefined,
-    center: isPlaced ? [area.x, area.z].map(Math.round) : undefined,
-  };
-  return Object.fromEntries(
-    Object.entries(wanted).filter(([key, value]) => key in properties && value !== undefined),
-  );
+  /**
+   * Goes to a fault's field, or to its place in the text if it has none.
+   * @param {import('../api.js').Fault} fault
+   */
+  reveal(fault) {
+    const path = pathOf(fault.pointer);
+    const { json } = this.session.draft;
+    path.forEach((_, i) => {
+      const parent = pointerOf(path.slice(0, i));
+      this.form.opened[pointerOf(path.slice(0, i + 1))] = true;
+      if (!json.node(path.slice(0, i + 1))) this.form.opened[`${parent}#more`] = true;
+    });
+    this.rebuild();
+    const row = json.brokenLine ? null : rowAt(fault.pointer);
+    showTab(row?.closest('[role=tabpanel]')?.id ?? 'json');
+    if (!row) return this.jsonTab.reveal(fault);
+    /** @type {HTMLElement | null} */
+    const control = row.querySelector('summary, select, input:not([type=range])');
+    control?.focus();
+    row.scrollIntoView({ block: 'nearest' });
+  }
+
+  /**
+   * Forms are locked while the text is broken, since an edit could then land in the wrong place.
+   * @param {string} id
+   * @param {HTMLElement[]} rows
+   */
+  #fill(id, rows) {
+    const line = this.session.draft.json.brokenLine;
+    const notice = el('p', { className: 'notice' });
+    if (!this.canEdit) {
+      notice.append('This server has editing switched off.');
+    } else if (line) {
+      const onclick = () => this.reveal({ pointer: '', detail: '', line });
+      const link = el('button', { onclick }, `line ${line}`);
+      notice.append('The forms wait until the JSON is mended at ', link, '.');
+    }
+    const disabled = notice.hasChildNodes();
+    const fields = el('fieldset', { className: 'form', disabled }, ...rows);
+    byId(id).replaceChildren(...(disabled ? [notice] : []), fields);
+  }
 }
 
 /**
  * @param {import('../session.js').Session} session
  * @param {Schema} schema
  * @param {() => import('../ground.js').Area} visibleArea
+ * @param {boolean} canEdit
  */
-export function mountEditor(session, schema, visibleArea) {
-  /** @param {string} [focus] by default, whatever has the focus now */
-  const rebuild = (focus = document.activeElement?.getAttribute('data-focus') ?? '') => {
-    const { scrollTop } = byId('pages');
-    for (const key of ['layers', 'materials']) {
-      const list = schema.properties[key];
-      const note = el('p', { className: 'note' }, list.description);
-      byId(key).replaceChildren(note, ...form.list(list, [key]));
-    }
-    const elsewhere = ['$schema', 'version', 'seed', 'layers', 'materials'];
-    byId('settings').replaceChildren(...form.members(schema, [], elsewhere));
-    byId('pages').scrollTop = scrollTop;
-    showFaults(session.faults);
-    // A button that has become disabled passes the focus to its card.
-    for (const key of [focus, focus.split('#')[0]]) {
-      const target = document.querySelector(`[data-focus="${CSS.escape(key)}"]:not(:disabled)`);
-      if (target instanceof HTMLElement) return target.focus();
-    }
-  };
-  const form = new Form(session, rebuild, (shape, list) =>
-    suggestion(shape, list, session.world, visibleArea()),
-  );
-  session.on('draft', () => rebuild());
-  session.on('state', () => showFaults(session.faults));
-  rebuild();
+export function mountEditor(session, schema, visibleArea, canEdit) {
+  const editor = new Editor(session, schema, visibleArea, canEdit);
+  const { draft } = session;
+  let { origin } = draft;
+  let contents = formContents(draft.json);
+  draft.on('change', ({ author }) => {
+    const isElsewhere = draft.origin !== origin;
+    const before = contents;
+    origin = draft.origin;
+    contents = formContents(draft.json);
+    if (isElsewhere) editor.form.opened = {};
+    if (isElsewhere || (author !== editor.form && contents !== before)) editor.rebuild();
+  });
+  const show = () => showFaults(session, (fault) => editor.reveal(fault));
+  session.on('faults', () => afterPress(show));
+  // A section that opens or closes changes which row is nearest to a fault.
+  byId('pages').addEventListener('toggle', () => afterPress(show), true);
+  mountHelp();
+  editor.rebuild();
+  show();
 }

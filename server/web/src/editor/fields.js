@@ -2,6 +2,7 @@
 import { el } from '../dom.js';
 import { kindOf } from './schema.js';
 import { sliderScale } from './slider.js';
+import { choiceOf, colorOf, flagOf, numberOf, textOf } from './spellings.js';
 
 /** @typedef {import('./schema.js').Schema} Schema */
 /** @typedef {(value: any, gesture?: object) => void} Change undefined removes the key */
@@ -9,26 +10,34 @@ import { sliderScale } from './slider.js';
 let fieldCount = 0;
 
 /**
- * @param {string} text
- * @returns {number | string | undefined}
+ * A box whose text counts once it is entered or left.
+ * @param {unknown} value
+ * @param {unknown} placeholder
+ * @param {(text: string) => void} enter
  */
-function typed(text) {
-  if (text.trim() === '') return undefined;
-  return Number.isFinite(Number(text)) ? Number(text) : text;
+function textBox(value, placeholder, enter) {
+  const box = el('input', { placeholder, autocomplete: 'off', spellcheck: false });
+  box.defaultValue = textOf(value);
+  const commit = () => {
+    if (box.value === box.defaultValue) return;
+    box.defaultValue = box.value;
+    enter(box.value);
+  };
+  box.onchange = commit;
+  box.addEventListener('input', (event) => {
+    if (event instanceof InputEvent && event.inputType.startsWith('history')) commit();
+  });
+  return box;
 }
 
 /**
  * @param {unknown} value
  * @param {unknown} fallback
+ * @param {(value: number | string | undefined) => void} enter
  */
-function numberBox(value, fallback) {
-  return el('input', {
-    className: 'number',
-    value: value ?? '',
-    placeholder: fallback ?? 'none',
-    autocomplete: 'off',
-    spellcheck: false,
-  });
+function numberBox(value, fallback, enter) {
+  const box = textBox(value, fallback ?? 'none', (text) => enter(numberOf(text)));
+  return Object.assign(box, { className: 'number' });
 }
 
 /**
@@ -38,32 +47,30 @@ function numberBox(value, fallback) {
  * @param {Change} change
  */
 function numberControls(schema, value, change) {
-  /** @param {unknown} given */
-  const numeric = (given) =>
-    typeof given === 'number' ? given : (schema.default ?? Math.max(schema.minimum, 0));
-  const box = numberBox(value, schema.default);
   const slider = el('input', { type: 'range', min: 0, max: 1 });
   let scale = sliderScale(schema, 0);
-  /** @param {number} number */
-  const place = (number) => {
+  /** @param {unknown} given */
+  const place = (given) => {
+    const number =
+      typeof given === 'number' ? given : (schema.default ?? Math.max(schema.minimum, 0));
     scale = sliderScale(schema, number);
     slider.step = String(1 / scale.steps);
     slider.value = String(scale.position(number));
     slider.ariaValueText = String(number);
   };
-  place(numeric(value));
+  place(numberOf(textOf(value)));
+  const box = numberBox(value, schema.default, (entered) => {
+    place(entered);
+    change(entered);
+  });
 
   let drag = {};
   slider.oninput = () => {
     const number = scale.value(slider.valueAsNumber);
-    box.value = slider.ariaValueText = String(number);
+    box.value = box.defaultValue = slider.ariaValueText = String(number);
     change(number, drag);
   };
   slider.onpointerdown = slider.onblur = () => (drag = {});
-  box.onchange = () => {
-    place(numeric(typed(box.value)));
-    change(typed(box.value));
-  };
   return [slider, box];
 }
 
@@ -75,16 +82,33 @@ function numberControls(schema, value, change) {
 function numbersControls(schema, value, change) {
   /** @type {(given: any, index: number) => any} */
   const part = (given, index) => (Array.isArray(given) ? (given[index] ?? given[0]) : given);
-  const boxes = Array.from({ length: schema.maxItems }, (_, i) =>
-    numberBox(part(value, i), part(schema.default, i)),
-  );
-  const onchange = () => {
-    const parts = boxes.map((box) => typed(box.value));
-    const isBlank = parts.every((number) => number === undefined);
-    change(isBlank ? undefined : parts.map((number, i) => number ?? part(schema.default, i) ?? 0));
+  const enter = () => {
+    const parts = boxes.map((box) => numberOf(box.value));
+    if (parts.every((number) => number === undefined)) return change(undefined);
+    const filled = parts.map((number, i) => number ?? part(schema.default, i) ?? 0);
+    // A blank box beside a filled one stands for its default, or for 0.
+    boxes.forEach((box, i) => (box.placeholder = String(part(schema.default, i) ?? 0)));
+    change(filled);
   };
-  for (const box of boxes) box.onchange = onchange;
+  const boxes = Array.from({ length: schema.maxItems }, (_, i) =>
+    numberBox(part(value, i), part(schema.default, i), enter),
+  );
   return boxes;
+}
+
+/**
+ * A name that is not allowed is offered too, so that the menu shows what the draft holds.
+ * @param {Schema} schema
+ * @param {any} value
+ * @param {Change} change
+ */
+function choiceControl(schema, value, change) {
+  const chosen = choiceOf(value ?? schema.default, schema.enum);
+  const names = new Set([...schema.enum, chosen]);
+  const options = [...names].map((name) => el('option', { value: name }, name));
+  const select = el('select', { value: chosen }, ...options);
+  select.onchange = () => change(select.value || undefined);
+  return select;
 }
 
 /**
@@ -94,36 +118,32 @@ function numbersControls(schema, value, change) {
  * @returns {HTMLElement[]}
  */
 function controls(schema, value, change) {
-  const kind = kindOf(schema);
-  const shown = value ?? schema.default;
-  if (kind === 'number') return numberControls(schema, value, change);
-  if (kind === 'numbers') return numbersControls(schema, value, change);
-  if (kind === 'choice') {
-    /** @type {string[]} */
-    const names = shown === undefined ? ['', ...schema.enum] : schema.enum;
-    const options = names.map((name) => el('option', { value: name }, name));
-    const select = el('select', { value: shown ?? '' }, ...options);
-    select.onchange = () => change(select.value || undefined);
-    return [select];
+  switch (kindOf(schema)) {
+    case 'number':
+      return numberControls(schema, value, change);
+    case 'numbers':
+      return numbersControls(schema, value, change);
+    case 'choice':
+      return [choiceControl(schema, value, change)];
+    case 'flag': {
+      const input = el('input', { type: 'checkbox', checked: flagOf(value ?? schema.default) });
+      input.onchange = () => change(input.checked);
+      return [input];
+    }
+    case 'color': {
+      const input = el('input', { type: 'color', value: colorOf(value ?? schema.default) });
+      let pick = {};
+      input.oninput = () => change(input.value, pick);
+      input.onchange = () => (pick = {});
+      return [input];
+    }
+    default:
+      return [textBox(value, schema.default ?? '', (text) => change(text || undefined))];
   }
-  const input = el('input');
-  if (kind === 'flag') {
-    Object.assign(input, { type: 'checkbox', checked: shown === true });
-    input.onchange = () => change(input.checked);
-  } else if (kind === 'color') {
-    let pick = {};
-    Object.assign(input, { type: 'color', value: shown ?? '#808080' });
-    input.oninput = () => change(input.value, pick);
-    input.onchange = () => (pick = {});
-  } else {
-    Object.assign(input, { value: value ?? '', placeholder: schema.default ?? '' });
-    input.onchange = () => change(input.value || undefined);
-  }
-  return [input];
 }
 
 /**
- * A labelled row, with its unit and its help.
+ * A labelled row with its unit. Its help is for the help line and for screen readers.
  * @param {string} label
  * @param {string} pointer
  * @param {Schema} schema
@@ -138,15 +158,29 @@ export function field(label, pointer, schema, value, change) {
     const suffix = isSlider ? ' slider' : kindOf(schema) === 'numbers' ? ` ${i + 1}` : '';
     input.ariaLabel = label + suffix;
     input.dataset.focus = `${pointer}#${i}`;
-    input.setAttribute('aria-describedby', `${id}-help`);
+    input.setAttribute('aria-description', schema.description?.replaceAll('`', '') ?? '');
   });
   inputs[inputs.length - 1].id = id;
   const unit = schema['x-unit']?.replace('degrees', '°');
   return el(
     'div',
-    { className: 'field', 'data-pointer': pointer },
-    el('label', { htmlFor: id, title: schema.description }, label, unit && el('small', {}, unit)),
+    { className: 'field', 'data-pointer': pointer, 'data-help': schema.description },
+    el('label', { htmlFor: id }, label, unit && el('small', {}, unit)),
     el('div', { className: 'controls' }, ...inputs),
-    el('p', { className: 'help', id: `${id}-help` }, schema.description),
   );
+}
+
+/**
+ * Shows reasons under a row or a section, in place of any that it had.
+ * @param {Element} row
+ * @param {string[]} reasons
+ */
+export function markRow(row, reasons) {
+  for (const old of row.querySelectorAll(':scope > .fault')) old.remove();
+  const messages = reasons.map((reason) => el('p', { className: 'fault' }, reason));
+  if (row instanceof HTMLDetailsElement) return row.firstElementChild?.after(...messages);
+  row.append(...messages);
+  for (const input of row.querySelectorAll('input, select')) {
+    input.ariaInvalid = reasons.length > 0 ? 'true' : null;
+  }
 }

@@ -1,4 +1,5 @@
 // Reading /world.schema.json, from which every form is made.
+import { textOf } from './spellings.js';
 
 /** @typedef {Record<string, any>} Schema */
 
@@ -49,8 +50,9 @@ export function shapeOf(schema, value) {
   /** @type {Schema[] | undefined} */
   const options = schema.oneOf;
   if (!options) return schema;
+  const type = textOf(value?.type).trim().toLowerCase();
   return (
-    options.find((option) => option.title === value?.type) ??
+    options.find((option) => option.title === type) ??
     options.find((option) => !option.required?.includes('type')) ??
     options[0]
   );
@@ -94,4 +96,13 @@ export function minimalValue(schema, index = 0) {
 /** @param {string} key */
 export function labelOf(key) {
   return key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' ');
+}
+
+/**
+ * The key that can switch off the rest of its object, as a fractal's type and a warp's mode do.
+ * @param {Schema} shape
+ */
+export function switchOf({ properties }) {
+  const [[key, first]] = Object.entries(properties);
+  return first.enum && ['single', 'none'].includes(first.default) ? key : undefined;
 }

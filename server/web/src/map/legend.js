@@ -1,22 +1,17 @@
-// The key to the materials' colours, or to the heightmap's greys.
-import { byId, el } from '../dom.js';
+// The keys to the map's colours.
+import { el } from '../dom.js';
 
-/**
- * @param {import('../api.js').World} world
- * @param {import('./terrain_map.js').Look} look
- */
-export function showLegend(world, { show, range }) {
-  const legend = byId('legend');
-  legend.hidden = show !== 'materials' && show !== 'heightmap';
-  if (show === 'heightmap') {
-    const [low, high] = range.map((height) => `${height.toLocaleString('en')} m`);
-    legend.replaceChildren(el('span', {}, low, el('i', { className: 'greys' }), high));
-    return;
-  }
-  const keys = world.materials.map(({ name, color }) => {
+/** @param {number[]} range the heights of black and of white */
+export function greysKey(range) {
+  const [low, high] = range.map((height) => `${height.toLocaleString('en')} m`);
+  return [el('span', {}, low, el('i', { className: 'greys' }), high)];
+}
+
+/** @param {import('../api.js').World} world */
+export function materialsKey({ materials }) {
+  return materials.map(({ name, color }) => {
     const swatch = el('i', { className: 'swatch' });
     swatch.style.background = color;
     return el('span', {}, swatch, name);
   });
-  legend.replaceChildren(...keys);
 }

@@ -1,8 +1,9 @@
 // The height and coordinates under the pointer, or at the centre for touch and keyboard.
-import { requestJson, worldUrl } from '../api.js';
+import { Refusal, requestJson, worldUrl } from '../api.js';
 import { byId } from '../dom.js';
 import { groundOf } from '../ground.js';
 import { Latest } from '../latest.js';
+import { placeUnder } from './pointing.js';
 
 /**
  * @param {number} value
@@ -36,27 +37,38 @@ function placeText(world, lon, lat) {
  */
 export function mountReadout(session, map) {
   const requests = new Latest();
-  /** @type {import('maplibre-gl').LngLat | undefined} */
-  let pointed;
+  /** @type {import('maplibre-gl').Point | undefined} */
+  let pointer;
+  /** @type {(height: string, place: string) => void} */
+  const show = (height, place) => {
+    byId('height').textContent = height;
+    byId('place').textContent = place;
+  };
   const refresh = () =>
-    requests.run(async () => {
+    requests.run(async (giveUp) => {
       const { world } = session;
-      const { lng: lon, lat } = (pointed ?? map.getCenter()).wrap();
-      const reply = await requestJson(worldUrl(world, '/height', { lon, lat }), {
-        cache: 'no-store',
-      }).catch(() => undefined);
-      byId('height').textContent = reply ? `${spelt(reply.height, 1)} m` : '';
-      byId('place').textContent = `${reply?.material ?? ''}  ${placeText(world, lon, lat)}`;
+      const place = pointer ? placeUnder(map, pointer) : map.getCenter();
+      if (!place) return show('', 'No ground here');
+      const { lng: lon, lat } = place.wrap();
+      const url = worldUrl(world, '/height', { lon, lat });
+      try {
+        const reply = await requestJson(url, { giveUp, init: { cache: 'no-store' } });
+        show(`${spelt(reply.height, 1)} m`, `${reply.material}  ${placeText(world, lon, lat)}`);
+      } catch (error) {
+        show('', placeText(world, lon, lat));
+        if (!(error instanceof Refusal)) throw error;
+      }
     });
-  /** @param {import('maplibre-gl').LngLat} [place] */
-  const pointAt = (place) => {
-    pointed = place;
+  /** @param {import('maplibre-gl').Point} [point] */
+  const pointAt = (point) => {
+    pointer = point;
     refresh();
   };
-  map.on('mousemove', ({ lngLat }) => map.isMoving() || pointAt(lngLat));
-  map.on('click', ({ lngLat }) => pointAt(lngLat));
+  map.on('mousemove', ({ point }) => map.isMoving() || pointAt(point));
+  map.on('click', ({ point }) => pointAt(point));
   map.on('mouseout', () => pointAt());
   map.on('moveend', () => pointAt());
+  session.on('open', () => show('', ''));
   session.on('world', refresh);
   refresh();
 }

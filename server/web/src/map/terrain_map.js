@@ -1,19 +1,17 @@
 // The 3D map.
 import { Map as MapLibre, NavigationControl, setWorkerUrl } from 'maplibre-gl';
 import { siteUrl, worldUrl } from '../api.js';
-import { toast } from '../dom.js';
 import { circumference, groundOf, metresPerPixel } from '../ground.js';
-import { materialTiles } from './material_tiles.js';
+import { explain } from '../messages.js';
+import { outage } from '../outage.js';
+import { servedTiles } from './tiles.js';
 
 /** @typedef {import('../api.js').World} World */
 /** @typedef {import('../address.js').Camera} Camera */
 
-/**
- * @typedef {object} Look
- * @property {string} show relief, hillshade, heightmap or materials
- * @property {number} exaggeration
- * @property {number[]} range the heights that a heightmap's greys span
- */
+/** @typedef {{picture: string, heights: string}} Urls the tiles of each source */
+
+const sourceIds = /** @type {const} */ (['picture', 'heights']);
 
 /** @type {import('maplibre-gl').SkySpecification} */
 const sky = {
@@ -38,35 +36,23 @@ export function suggestedCamera({ view: { lon, lat, zoom } }) {
   return { lon, lat, zoom, bearing: 20, pitch: 73 };
 }
 
-/**
- * @param {World} world
- * @param {Look} look
- */
-function tileUrls(world, { show, range }) {
-  /** @param {import('../api.js').Query} query */
-  const tiles = (query) => worldUrl(world, '/tiles/{z}/{x}/{y}.png', query);
-  const size = devicePixelRatio > 1.5 ? 512 : 256;
-  const picture =
-    show === 'materials'
-      ? materialTiles(world, tiles({ size }))
-      : tiles(show === 'heightmap' ? { size, encoding: 'gray8', range } : { size, encoding: show });
-  return { picture, heights: tiles({ flat_sea: show === 'relief' }) };
-}
-
 export class TerrainMap {
-  /** @type {{world: World, look: Look} | undefined} */
+  /** @type {{urls: Urls, surface: string, exaggeration: number} | undefined} */
   #wanted;
-  /** @type {Record<string, string>} the URL that each source has */
-  #urls = {};
+  /** @type {{surface: string, camera: Camera} | undefined} where to go once the style is ready */
+  #arrival;
+  /** @type {Urls | undefined} */
+  #urls;
   #surface = '';
   #exaggeration = NaN;
   #isReady = false;
 
   /**
    * @param {HTMLElement} container
+   * @param {HTMLElement} corner takes the zoom buttons
    * @throws if there is no WebGL
    */
-  constructor(container) {
+  constructor(container, corner) {
     setWorkerUrl(siteUrl('viewer/worker.js'));
     this.map = new MapLibre({
       container,
@@ -82,12 +68,15 @@ export class TerrainMap {
         layers: [{ id: 'haze', type: 'background', paint: { 'background-color': '#44596b' } }],
       },
     });
-    this.map.addControl(new NavigationControl({ visualizePitch: true }));
-    this.map.on('error', ({ error }) => toast(`Part of the map did not load: ${error.message}`));
+    corner.append(new NavigationControl({ visualizePitch: true }).onAdd(this.map));
+    const explainTile = explain('Part of the map cannot be shown');
+    this.map.on('error', ({ error }) => explainTile(/** @type {Error} */ (error)));
     this.map.once('style.load', () => {
       this.#isReady = true;
+      if (this.#arrival) this.arrive(this.#arrival.surface, this.#arrival.camera);
       this.#catchUp();
     });
+    outage.on('change', () => this.#catchUp());
     this.map.on('sourcedata', () => this.#catchUp());
     this.map.on('sourcedataloading', () => (container.ariaBusy = 'true'));
     this.map.on('idle', () => {
@@ -105,40 +94,48 @@ export class TerrainMap {
    * Old tiles stay until new ones replace them. One set of tiles loads at a time, and then the
    * newest that was asked for, so a drag builds no backlog.
    * @param {World} world
-   * @param {Look} look
+   * @param {import('./views.js').Drape} drape
+   * @param {number} exaggeration
    */
-  show(world, look) {
-    this.#wanted = { world, look };
+  show(world, { tiles: picture, hasFlatSea = false }, exaggeration) {
+    const heights = servedTiles(
+      worldUrl(world, '/tiles/{z}/{x}/{y}.png', { flat_sea: hasFlatSea }),
+    );
+    this.#wanted = { urls: { picture, heights }, surface: world.surface, exaggeration };
     this.#catchUp();
   }
 
   /** Drops the tiles and their requests, for a world that has nothing to do with the last. */
   clear() {
     this.#wanted = undefined;
-    if (!this.#urls.picture) return;
-    this.#urls = {};
-    this.#exaggeration = NaN;
-    this.map
-      .setTerrain(null)
-      .removeLayer('picture')
-      .removeSource('picture')
-      .removeSource('heights');
+    this.#removeSources();
   }
 
   /** @returns {Camera} */
   camera() {
+    if (this.#arrival) return this.#arrival.camera;
     const { map } = this;
     const { lng: lon, lat } = map.getCenter();
     return { zoom: map.getZoom(), lat, lon, bearing: map.getBearing(), pitch: map.getPitch() };
   }
 
   /**
+   * Jumps to a place. The surface is set first, because a flat map would pull a camera that looks
+   * at a pole back toward the equator.
+   * @param {string} surface
    * @param {Camera} camera
-   * @param {boolean} [flies]
    */
-  moveTo({ lon, lat, ...rest }, flies = false) {
-    if (flies) this.map.flyTo({ center: [lon, lat], ...rest, duration: 3000 });
-    else this.map.jumpTo({ center: [lon, lat], ...rest });
+  arrive(surface, camera) {
+    this.#arrival = this.#isReady ? undefined : { surface, camera };
+    if (!this.#isReady) return;
+    const { lon, lat, ...rest } = camera;
+    this.#project(surface);
+    this.map.jumpTo({ center: [lon, lat], ...rest });
+  }
+
+  /** @param {Camera} camera */
+  flyTo({ lon, lat, ...rest }) {
+    this.map.flyTo({ center: [lon, lat], ...rest, duration: 3000 });
   }
 
   /** @returns {import('../ground.js').Area} as wide as the map is at its centre */
@@ -151,29 +148,42 @@ export class TerrainMap {
 
   #catchUp() {
     if (!this.#wanted || !this.#isReady) return;
-    const { world, look } = this.#wanted;
-    const urls = tileUrls(world, look);
-    const ids = /** @type {const} */ (['picture', 'heights']);
-    const isNew = !this.#urls.picture;
-    const isLoading = !isNew && ids.some((id) => !this.map.isSourceLoaded(id));
-    const stale = ids.filter((id) => urls[id] !== this.#urls[id]);
-    if (isLoading && stale.length > 0) return;
+    const { urls, surface, exaggeration } = this.#wanted;
+    const stale = sourceIds.filter((id) => urls[id] !== this.#urls?.[id]);
+    const isLoading = this.#urls && sourceIds.some((id) => !this.map.isSourceLoaded(id));
+    const isBlocked = isLoading && stale.length > 0;
+    if (isBlocked && !outage.isOn) return;
     this.#wanted = undefined;
+    // Tiles that keep failing would hold up the next set for ever.
+    if (isBlocked) this.#removeSources();
+    const isNew = !this.#urls;
     this.#urls = urls;
     if (isNew) this.#addSources(urls);
     for (const id of isNew ? [] : stale) {
       const source = /** @type {import('maplibre-gl').RasterTileSource} */ (this.map.getSource(id));
       source.setTiles([urls[id]]);
     }
-    if (world.surface !== this.#surface) {
-      this.#surface = world.surface;
-      this.map.setProjection({ type: world.surface === 'sphere' ? 'globe' : 'mercator' });
-      this.map.setRenderWorldCopies(world.surface === 'sphere');
-    }
-    this.#exaggerate(look.exaggeration);
+    this.#project(surface);
+    this.#exaggerate(exaggeration);
   }
 
-  /** @param {{picture: string, heights: string}} urls */
+  /** @param {string} surface */
+  #project(surface) {
+    if (surface === this.#surface) return;
+    this.#surface = surface;
+    this.map.setProjection({ type: surface === 'sphere' ? 'globe' : 'mercator' });
+    this.map.setRenderWorldCopies(surface === 'sphere');
+  }
+
+  #removeSources() {
+    if (!this.#urls) return;
+    this.#urls = undefined;
+    this.#exaggeration = NaN;
+    this.map.setTerrain(null).removeLayer('picture');
+    for (const id of sourceIds) this.map.removeSource(id);
+  }
+
+  /** @param {Urls} urls */
   #addSources({ picture, heights }) {
     const common = { tileSize: 256, maxzoom: 24 };
     const paint = { 'raster-fade-duration': 0 };

@@ -1,5 +1,6 @@
 // Handing things to the user: downloads and the clipboard.
-import { el, toast } from '../dom.js';
+import { el } from '../dom.js';
+import { toast } from '../messages.js';
 
 /**
  * @param {Blob} contents
@@ -11,8 +12,8 @@ export function download(contents, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {import('../api.js').World} world */
-export function fileStem({ title }) {
+/** @param {string} title of a world */
+export function fileStem(title) {
   return (title.toLowerCase().match(/[a-z0-9]+/g) ?? ['world']).join('-').slice(0, 40);
 }
 
@@ -26,9 +27,11 @@ export async function copy(text, confirmation) {
     toast(confirmation);
   } catch {
     // Pages served over plain HTTP from another machine have no clipboard API.
+    const focused = document.activeElement;
     const holder = document.body.appendChild(el('textarea', { value: text }));
     holder.select();
     toast(document.execCommand('copy') ? confirmation : 'The browser refused to copy.');
     holder.remove();
+    if (focused instanceof HTMLElement) focused.focus();
   }
 }

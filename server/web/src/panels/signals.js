@@ -1,9 +1,12 @@
 // The Signals tab: /signal as a scrolling graph.
-import { requestJson, siteUrl } from '../api.js';
-import { byId, el, segments, toastError } from '../dom.js';
-import { field } from '../editor/fields.js';
+import { Refusal, requestJson, siteUrl } from '../api.js';
+import { byId, el, segments } from '../dom.js';
+import { field, markRow } from '../editor/fields.js';
 import { rounded } from '../ground.js';
 import { Latest } from '../latest.js';
+import { afterPress } from '../press.js';
+
+/** @typedef {import('../api.js').Query} Query */
 
 const step = 0.01;
 const shown = 400;
@@ -50,7 +53,7 @@ class Graph {
   canvas = el('canvas', { width: 720, height: 340, role: 'img', 'aria-label': 'The signal' });
   value = el('strong', { id: 'signal-value' });
   isPaused = matchMedia('(prefers-reduced-motion: reduce)').matches;
-  /** @type {import('../api.js').Query} */
+  /** @type {Query} the last one that the server accepted, which is the one on show */
   query = { preset: 'default' };
   #requests = new Latest();
   #loaded = { first: 0, reach: 1, values: /** @type {number[]} */ ([]) };
@@ -58,16 +61,24 @@ class Graph {
   #lastFrame = 0;
   #frame = 0;
 
-  /** @param {(reply: any) => void} [then] */
-  load(then) {
-    this.#requests.run(async () => {
+  /**
+   * @param {Query} query if it is refused, the graph carries on with the last one
+   * @param {(reply: any, faults: import('../api.js').Fault[]) => void} [then]
+   */
+  load(query, then) {
+    this.#requests.run(async (giveUp) => {
       const first = Math.floor(this.#position);
-      const query = { ...this.query, value: rounded(first * step, 12), step, count: batch };
-      const reply = await requestJson(siteUrl('signal', query)).catch(toastError);
-      this.isPaused ||= !reply;
-      if (!reply) return;
-      this.#loaded = { first, values: reply.values, reach: Math.max(reply.amplitude, 1e-9) };
-      then?.(reply);
+      const run = { value: rounded(first * step, 12), step, count: batch };
+      try {
+        const reply = await requestJson(siteUrl('signal', { ...query, ...run }), { giveUp });
+        const reach = Math.max(Math.abs(reply.amplitude), 1e-9);
+        this.query = query;
+        this.#loaded = { first, values: reply.values, reach };
+        then?.(reply, []);
+      } catch (error) {
+        if (!(error instanceof Refusal && then)) throw error;
+        then(undefined, error.faults);
+      }
     });
   }
 
@@ -84,7 +95,7 @@ class Graph {
     if (!this.isPaused && values.length > 0) {
       const elapsed = Math.min(now - this.#lastFrame, 100) / 1000;
       this.#position += Math.max(0, Math.min(elapsed * samplesPerSecond, left));
-      if (left < shown && !this.#requests.isBusy) this.load();
+      if (left < shown && !this.#requests.isBusy) this.load(this.query);
     }
     this.#lastFrame = now;
     const start = Math.floor(this.#position) - first;
@@ -95,26 +106,55 @@ class Graph {
   }
 }
 
+/**
+ * The rows that override a preset's settings.
+ * @param {Graph} graph
+ * @param {Query} settings the preset's own
+ * @param {() => void} onLoad
+ */
+function pinRows(graph, settings, onLoad) {
+  let { query } = graph;
+  const keys = Object.keys(pins);
+  /** @param {import('../api.js').Fault[]} faults */
+  const mark = (faults) =>
+    rows.forEach((row, i) => {
+      // A fault that names none of the rows is shown under the last.
+      const own = faults.filter(({ pointer }) => keys.at(keys.indexOf(pointer)) === keys[i]);
+      markRow(
+        row,
+        own.map(({ detail }) => detail),
+      );
+    });
+  const rows = keys.map((key) =>
+    field(
+      key,
+      `signal-${key}`,
+      { ...pins[key], default: settings[key] },
+      settings[key],
+      (value) => {
+        query = { ...query, [key]: value ?? settings[key] };
+        graph.load(query, (_, faults) => {
+          afterPress(() => mark(faults));
+          onLoad();
+        });
+      },
+    ),
+  );
+  return rows;
+}
+
 export function mountSignals() {
   const graph = new Graph();
   const sliders = el('div');
   const link = el('a', { className: 'note' });
   const showLink = () => (link.href = link.textContent = siteUrl('signal.svg', graph.query));
   /** @param {string} preset */
-  const choose = (preset) => {
-    graph.query = { preset };
-    showLink();
-    graph.load((reply) => {
-      const rows = Object.entries(pins).map(([key, schema]) =>
-        field(key, `signal-${key}`, schema, reply[key], (value) => {
-          graph.query[key] = value ?? reply[key];
-          showLink();
-          graph.load();
-        }),
-      );
-      sliders.replaceChildren(...rows);
+  const choose = (preset) =>
+    graph.load({ preset }, (reply, faults) => {
+      if (!reply) return markRow(sliders, [faults[0].detail]);
+      showLink();
+      sliders.replaceChildren(...pinRows(graph, reply, showLink));
     });
-  };
   const pause = el('button', {}, graph.isPaused ? 'Play' : 'Pause');
   pause.onclick = () => {
     graph.isPaused = !graph.isPaused;

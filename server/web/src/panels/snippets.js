@@ -24,17 +24,32 @@ function curl(world, { lon, lat, zoom }) {
 curl ${quoted(lastingUrl(world, '/height', place))}`;
 }
 
+/**
+ * A whole web page, whose script draws in the element "map".
+ * @param {string} head
+ * @param {string} script
+ */
+function page(head, script) {
+  return `<!doctype html>
+<meta charset="utf-8">
+${head}
+<div id="map" style="position: fixed; inset: 0"></div>
+<script type="module">
+${script}
+</script>`;
+}
+
 /** @type {Snippet} */
 function mapLibre(world, { lon, lat, zoom, pitch, bearing }) {
-  const projection = world.surface === 'sphere' ? 'globe' : 'mercator';
-  return `const map = new maplibregl.Map({
+  const files = 'https://unpkg.com/maplibre-gl@6/dist/maplibre-gl';
+  const script = `import * as maplibregl from '${files}.mjs';
+
+const map = new maplibregl.Map({
   container: 'map',
-  center: [${rounded(lon, 9)}, ${rounded(lat, 9)}],
-  zoom: ${zoom.toFixed(1)}, pitch: ${pitch.toFixed()}, bearing: ${bearing.toFixed()},
   maxZoom: 23, maxPitch: 85,
   style: {
     version: 8,
-    projection: { type: '${projection}' },
+    projection: { type: '${world.surface === 'sphere' ? 'globe' : 'mercator'}' },
     sources: {
       heights: {
         type: 'raster-dem',
@@ -48,13 +63,22 @@ function mapLibre(world, { lon, lat, zoom, pitch, bearing }) {
     layers: [{ id: 'relief', type: 'raster', source: 'relief' }],
     terrain: { source: 'heights' },
   },
-});`;
+});
+// The camera is placed once the projection is known.
+map.once('style.load', () => map.jumpTo({
+  center: [${rounded(lon, 9)}, ${rounded(lat, 9)}],
+  zoom: ${zoom.toFixed(2)}, pitch: ${pitch.toFixed()}, bearing: ${bearing.toFixed()},
+}));`;
+  return page(`<link rel="stylesheet" href="${files}.css">`, script);
 }
 
 /** @type {Snippet} */
 function cesium(world, { lon, lat, zoom }) {
+  const files = 'https://unpkg.com/cesium@1/Build/Cesium';
+  const head = `<link rel="stylesheet" href="${files}/Widgets/widgets.css">
+<script src="${files}/Cesium.js"></script>`;
   const altitude = rounded(world.range[1] + 1000 * metresPerPixel(zoom + 1), 3);
-  return `const viewer = new Cesium.CesiumWidget('map', {
+  const script = `const map = new Cesium.CesiumWidget('map', {
   terrainProvider: await Cesium.CesiumTerrainProvider.fromUrl(
     ${quoted(lastingUrl(world, '/cesium', { flat_sea: true }))},
     { requestVertexNormals: true, requestWaterMask: true }),
@@ -63,9 +87,10 @@ function cesium(world, { lon, lat, zoom }) {
     maximumLevel: 24,
   })),
 });
-viewer.camera.setView({
+map.camera.setView({
   destination: Cesium.Cartesian3.fromDegrees(${rounded(lon, 9)}, ${rounded(lat, 9)}, ${altitude}),
 });`;
+  return page(head, script);
 }
 
 /** @type {Snippet} */

@@ -7,21 +7,27 @@ function fold(isFolded) {
   byId('fold').ariaExpanded = String(!isFolded);
 }
 
+/** @param {string} id of a tab's page */
+function choose(id) {
+  for (const tab of byId('tabs').querySelectorAll('button')) {
+    const page = tab.getAttribute('aria-controls') ?? '';
+    tab.ariaSelected = String(page === id);
+    tab.tabIndex = page === id ? 0 : -1;
+    byId(page).hidden = page !== id;
+  }
+  byId('panel').dataset.tab = id;
+}
+
+/** @param {string} id of a tab's page */
+export function showTab(id) {
+  choose(id);
+  fold(false);
+}
+
 export function mountTabs() {
   const tabs = [...byId('tabs').querySelectorAll('button')];
-  /** @param {HTMLElement} chosen */
-  const choose = (chosen) => {
-    for (const tab of tabs) {
-      tab.ariaSelected = String(tab === chosen);
-      tab.tabIndex = tab === chosen ? 0 : -1;
-      byId(tab.getAttribute('aria-controls') ?? '').hidden = tab !== chosen;
-    }
-  };
   tabs.forEach((tab, index) => {
-    tab.onclick = () => {
-      choose(tab);
-      fold(false);
-    };
+    tab.onclick = () => showTab(tab.getAttribute('aria-controls') ?? '');
     tab.onkeydown = ({ key }) => {
       const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[key];
       const next = to === undefined ? undefined : tabs.at(to % tabs.length);
@@ -29,7 +35,7 @@ export function mountTabs() {
       next?.click();
     };
   });
-  choose(tabs[0]);
+  choose('layers');
   byId('fold').onclick = () => fold(!document.body.classList.contains('folded'));
   fold(matchMedia('(max-width: 720px)').matches);
 }

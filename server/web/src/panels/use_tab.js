@@ -1,12 +1,11 @@
 // The Use tab: the world file, a heightmap of the view, and code for other clients.
-import { request, requestJson, siteUrl } from '../api.js';
-import { byId, el, segments, toastError } from '../dom.js';
-import { worldText } from '../editor/world_text.js';
+import { requestBlob, requestJson, siteUrl } from '../api.js';
+import { byId, el, segments, singleClick } from '../dom.js';
 import { areaUrl, rounded } from '../ground.js';
-import { suggestedCamera } from '../map/terrain_map.js';
+import { explain } from '../messages.js';
 import { copy, download, fileStem } from './files.js';
 import { snippets } from './snippets.js';
-import { chooseWorldFile } from './world_picker.js';
+import { chooseWorldFile, saveWorldFile } from './world_file.js';
 
 /** @typedef {import('../session.js').Session} Session */
 /** @typedef {import('../stage.js').Stage} Stage */
@@ -20,18 +19,33 @@ function select(label, options) {
   return el('select', { 'aria-label': label }, ...items);
 }
 
-/** @param {Session} session */
-function worldFileSection(session) {
-  const save = () => {
-    const { world } = session;
-    const text = worldText(world.definition, world.seed);
-    download(new Blob([text], { type: 'application/json' }), `${fileStem(world)}.json`);
-  };
+/**
+ * @param {import('../draft/draft.js').Draft} draft
+ * @param {boolean} canEdit
+ */
+function worldFileSection(draft, canEdit) {
   const buttons = [
-    el('button', { onclick: save }, 'Download world file'),
-    el('button', { onclick: () => chooseWorldFile(session) }, 'Open a file'),
+    el('button', { onclick: singleClick(() => saveWorldFile(draft)) }, 'Download world file'),
+    canEdit && el('button', { onclick: () => chooseWorldFile(draft) }, 'Open a file'),
   ];
   return [el('h2', {}, 'World file'), el('div', { className: 'row' }, ...buttons)];
+}
+
+/**
+ * @param {import('../api.js').World} world
+ * @param {import('../ground.js').Area} area
+ * @param {number} size cells along a side
+ * @param {string} extension
+ * @returns {Promise<string>} what a reader of the file needs to know
+ */
+async function saveHeightmap(world, area, size, extension) {
+  const facts = await requestJson(areaUrl(world, area, size, 'json'));
+  const range = [Math.floor(facts.min), Math.floor(facts.max) + 1];
+  const url = areaUrl(world, area, size, extension, { encoding: 'gray16', range });
+  const spacing = rounded(facts.spacing, 5);
+  const stem = `${fileStem(world.title)}_${size + 1}px_${spacing}m_${range.join('to')}m`;
+  download(await requestBlob(url), `${stem}.${extension}`);
+  return `Samples are ${spacing} m apart, and heights span ${range.join(' to ')} m.`;
 }
 
 /**
@@ -42,22 +56,29 @@ function heightmapSection(session, stage) {
   const format = select('Format', { png: '16-bit PNG', r16: 'r16', f32: 'f32', tif: 'GeoTIFF' });
   const samples = select('Samples', { 257: '257 × 257', 513: '513 × 513', 1025: '1025 × 1025' });
   samples.value = '1025';
-  const note = el('p', { className: 'note' }, 'A square as wide as the view, north row first.');
-  const save = async () => {
-    const { world } = session;
-    const area = stage.visibleArea();
-    const size = Number(samples.value) - 1;
-    const extension = format.value;
-    const facts = await requestJson(areaUrl(world, area, size, 'json'));
-    const range = [Math.floor(facts.min), Math.floor(facts.max) + 1];
-    const url = areaUrl(world, area, size, extension, { encoding: 'gray16', range });
-    const spacing = rounded(facts.spacing, 5);
-    const name = `${fileStem(world)}_${size + 1}px_${spacing}m_${range.join('to')}m.${extension}`;
-    download(await (await request(url)).blob(), name);
-    note.textContent = `Samples are ${spacing} m apart, and heights span ${range.join(' to ')} m.`;
+  const note = el('p', { id: 'heightmap-note', className: 'note', role: 'status' });
+  const button = el('button', { 'aria-label': 'Download heightmap' }, 'Download');
+
+  /** @returns {Parameters<typeof saveHeightmap>} */
+  const order = () => [session.world, stage.visibleArea(), Number(samples.value) - 1, format.value];
+  /** The facts of the last download hold for as long as the button would give the same file. */
+  let saved = { url: '', facts: '' };
+  const refresh = () => {
+    const isSaved = saved.url === areaUrl(...order());
+    note.textContent = isSaved ? saved.facts : 'A square as wide as the view, north row first.';
   };
-  const button = el('button', { onclick: () => save().catch(toastError) }, 'Download');
-  button.ariaLabel = 'Download heightmap';
+  button.onclick = singleClick(async () => {
+    if (button.ariaBusy) return;
+    button.ariaBusy = 'true';
+    const url = areaUrl(...order());
+    const facts = await saveHeightmap(...order()).catch(explain('There is no heightmap'));
+    if (facts) saved = { url, facts };
+    button.ariaBusy = null;
+    refresh();
+  });
+  format.onchange = samples.onchange = refresh;
+  stage.on('view', refresh);
+  refresh();
   const row = el('div', { className: 'row' }, format, samples, button);
   return [el('h2', {}, 'Heightmap'), row, note];
 }
@@ -67,19 +88,15 @@ function heightmapSection(session, stage) {
  * @param {Stage} stage
  */
 function snippetSection(session, stage) {
-  const code = el('pre', { id: 'snippet', tabIndex: 0 });
+  const code = el('pre', { id: 'snippet', tabIndex: 0, role: 'region', 'aria-label': 'Snippet' });
   const names = Object.keys(snippets);
   let client = names[0];
-  const refresh = () => {
-    const { world } = session;
-    code.textContent = snippets[client](world, stage.terrain?.camera() ?? suggestedCamera(world));
-  };
+  const refresh = () => (code.textContent = snippets[client](session.world, stage.camera()));
   const choose = (/** @type {string} */ value) => {
     client = names.find((name) => name.toLowerCase() === value) ?? client;
     refresh();
   };
-  session.on('world', refresh);
-  stage.terrain?.map.on('moveend', refresh);
+  stage.on('view', refresh);
   refresh();
   const group = { className: 'segments', role: 'radiogroup', 'aria-label': 'Client' };
   const onclick = () => copy(code.textContent ?? '', 'Snippet copied');
@@ -94,17 +111,18 @@ function snippetSection(session, stage) {
 /**
  * @param {Session} session
  * @param {Stage} stage
+ * @param {boolean} canEdit
  */
-export function mountUseTab(session, stage) {
+export function mountUseTab(session, stage, canEdit) {
   byId('use').append(
     ...snippetSection(session, stage),
     ...heightmapSection(session, stage),
-    ...worldFileSection(session),
+    ...worldFileSection(session.draft, canEdit),
     el(
       'p',
       { className: 'note links' },
       el('a', { href: siteUrl('openapi.json') }, 'OpenAPI'),
-      el('a', { href: siteUrl('viewer/licences.txt') }, 'Licences of MapLibre and three.js'),
+      el('a', { href: siteUrl('viewer/licences.txt') }, 'Licences of the libraries'),
     ),
   );
 }

@@ -1,88 +1,107 @@
-// The button that names the world, and the gallery that it opens.
-import { fetchWorld, postWorld, requestJson, siteUrl, worldUrl } from '../api.js';
-import { byId, el, toastError } from '../dom.js';
-import { areaUrl, suggestedArea } from '../ground.js';
-import { iconButton } from '../icons.js';
+// The button that names the world, and the sheet of worlds that it opens.
+import { requestJson, siteUrl } from '../api.js';
+import { byId, el } from '../dom.js';
+import { originOf } from '../draft/draft.js';
+import { defaultSeed } from '../draft/seed.js';
+import { worldText } from '../draft/world_text.js';
+import { Latest } from '../latest.js';
+import { explain } from '../messages.js';
+import { loadPicture, thumbnailUrl } from '../pictures.js';
+import { Sheet } from './sheet.js';
+import { chooseWorldFile } from './world_file.js';
 
 /** @typedef {import('../api.js').World} World */
+/** @typedef {import('../session.js').Session} Session */
 
-/** @param {World} world */
-function thumbnail(world) {
-  const query = { encoding: 'relief' };
-  if (world.surface === 'sphere') return worldUrl(world, '/tiles/0/0/0.png', query);
-  return areaUrl(world, suggestedArea(world, 700), 255, 'png', query);
+const pictureDelayMs = 300;
+
+/** Open sea, with materials ready for the first land that rises from it. */
+const emptyWorld = {
+  title: 'New world',
+  view: { center: [0, 0], zoom: 13 },
+  layers: [{ name: 'sea floor', type: 'constant', value: -120 }],
+  materials: [
+    { name: 'sand', color: '#d6c79a' },
+    { name: 'grass', color: '#7fa05a', mask: [{ type: 'height', min: 12, falloff: 8 }] },
+  ],
+};
+
+/**
+ * The draft's seed if the user chose it, and nothing if it only came with a served world.
+ * @param {import('../draft/draft.js').Draft} draft
+ * @param {World[]} served
+ */
+function chosenSeed({ seed, origin }, served) {
+  const given = served.find(({ id }) => id === origin.world?.id)?.seed ?? defaultSeed;
+  return seed === given ? undefined : seed;
 }
 
 /**
- * Asks for a world file, and opens it.
- * @param {import('../session.js').Session} session
+ * @param {Sheet} sheet
+ * @param {import('../draft/draft.js').Draft} draft
  */
-export function chooseWorldFile(session) {
-  const input = el('input', { type: 'file', accept: '.json,.jsonc,application/json' });
-  input.onchange = () => {
-    const file = input.files?.[0];
-    if (!file) return;
-    postWorld(file).then(
-      (world) => session.open(world),
-      (error) => toastError(`${file.name}: ${error.message}`),
-    );
-  };
-  input.click();
-}
-
-/**
- * @param {{id: string, title: string, surface: string}} entry
- * @param {(world: World) => void} choose
- */
-function card({ id, title, surface }, choose) {
-  const picture = el('img', { alt: '' });
-  const world = fetchWorld(id);
-  world.then((loaded) => (picture.src = thumbnail(loaded)), toastError);
-  const onclick = () => world.then(choose, toastError);
-  const caption = [el('strong', {}, title), el('small', {}, `${id} · ${surface}`)];
-  return el('button', { onclick }, picture, ...caption);
-}
-
-/** @param {import('../session.js').Session} session */
-export function mountWorldPicker(session) {
-  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById('picker'));
-  const gallery = el('div', { className: 'gallery' });
-  const openFile = () => {
-    dialog.close();
-    chooseWorldFile(session);
-  };
-  dialog.append(
-    el(
-      'header',
-      {},
-      el('h2', {}, 'Worlds'),
-      el('button', { onclick: openFile }, 'Open a file'),
-      iconButton('remove', 'Close', { onclick: () => dialog.close() }),
-    ),
-    gallery,
-  );
-  dialog.onclick = ({ target }) => target === dialog && dialog.close();
-
+async function offerWorlds(sheet, draft) {
+  const { signal } = sheet;
+  /** @type {{worlds: World[]}} */
+  const { worlds } = await requestJson(siteUrl('worlds'), { signal });
+  const seed = chosenSeed(draft, worlds);
+  sheet.note = seed ? `at seed ${seed}` : '';
   /** @param {World} world */
-  const choose = (world) => {
-    dialog.close();
-    session.open(world);
+  const open = (world) => {
+    if (signal.aborted) return;
+    sheet.close();
+    draft.open(originOf(world));
   };
-  byId('world').onclick = async () => {
-    const { worlds } = (await requestJson(siteUrl('worlds')).catch(toastError)) ?? { worlds: [] };
-    gallery.replaceChildren(...worlds.map((/** @type {World} */ entry) => card(entry, choose)));
-    dialog.showModal();
-  };
+  for (const { id, title, surface } of worlds) {
+    const isCurrent = id === draft.origin.world?.id;
+    const card = sheet.add({ id, seed, title, note: `${id} · ${surface}`, isCurrent }, (world) =>
+      world.then(open, explain(`${title} did not open`)),
+    );
+    if (isCurrent) card.focus();
+  }
+}
 
+/** @param {Session} session */
+function mountNameplate(session) {
+  const picture = /** @type {HTMLImageElement} */ (document.getElementById('world-picture'));
+  const requests = new Latest();
   let timer = 0;
   const refresh = () => {
     const { world } = session;
     document.title = `${world.title} · knoll`;
     byId('world-title').textContent = world.title;
     byId('world-note').textContent = world.surface + (world.id.startsWith('~') ? ' · edited' : '');
+    /** @param {AbortSignal} signal */
+    const load = (signal) =>
+      loadPicture(picture, thumbnailUrl(world), { signal }).catch(explain('There is no picture'));
     clearTimeout(timer);
-    timer = window.setTimeout(() => (byId('world-picture').src = thumbnail(world)), 300);
+    timer = window.setTimeout(() => requests.run(load), pictureDelayMs);
   };
   session.on('world', refresh);
   refresh();
+}
+
+/**
+ * @param {Session} session
+ * @param {boolean} canEdit
+ */
+export function mountWorldPicker(session, canEdit) {
+  const { draft } = session;
+  /** @type {(label: string, act: () => void) => HTMLElement} */
+  const action = (label, act) => {
+    const onclick = () => {
+      sheet.close();
+      act();
+    };
+    return el('button', { onclick, hidden: !canEdit }, label);
+  };
+  const sheet = new Sheet('picker', 'Worlds', [
+    action('New world', () => draft.open({ text: worldText(emptyWorld, draft.seed) })),
+    action('Open a file', () => chooseWorldFile(draft)),
+  ]);
+  byId('world').onclick = () => {
+    sheet.open();
+    offerWorlds(sheet, draft).catch(explain('There is no list of worlds'));
+  };
+  mountNameplate(session);
 }

@@ -1,19 +1,25 @@
-// Tiles of the materials' colours, made from the server's tiles of indices and of hillshade.
+// How the map gets its tiles. MapLibre never asks twice for a tile that failed, so they all come
+// through protocols of our own, which keep trying for as long as it wants them.
 import { addProtocol } from 'maplibre-gl';
-import { request } from '../api.js';
+import { requestBlob } from '../api.js';
 
 /**
  * @param {string} url
  * @param {AbortSignal} signal
  */
 async function pixelsOf(url, signal) {
-  const image = await createImageBitmap(await (await request(url, { signal })).blob());
+  const image = await createImageBitmap(await requestBlob(url, { signal }));
   const canvas = new OffscreenCanvas(image.width, image.height);
   const context = canvas.getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error('The browser has no canvas to colour materials in.');
   context.drawImage(image, 0, 0);
   return context.getImageData(0, 0, image.width, image.height);
 }
+
+addProtocol('served', async ({ url }, { signal }) => {
+  const tile = await requestBlob(url.slice('served://'.length), { signal });
+  return { data: await tile.arrayBuffer() };
+});
 
 addProtocol('materials', async ({ url }, { signal }) => {
   const [, palette, tile] = /^materials:\/\/([^/]*)\/(.*)$/.exec(url) ?? [];
@@ -32,6 +38,15 @@ addProtocol('materials', async ({ url }, { signal }) => {
 });
 
 /**
+ * The server's tiles as they are.
+ * @param {string} tiles a tile URL
+ */
+export function servedTiles(tiles) {
+  return `served://${tiles}`;
+}
+
+/**
+ * Tiles of the materials' colours, made from the server's tiles of indices and of hillshade.
  * @param {import('../api.js').World} world
  * @param {string} tiles a tile URL that has a query, and no encoding
  */

@@ -6,11 +6,11 @@ const lineWidth = 48;
  * @param {any} value
  * @returns {string}
  */
-function oneLine(value) {
+export function oneLine(value) {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(oneLine).join(', ')}]`;
   return `{${Object.entries(value)
-    .map(([key, item]) => `"${key}": ${oneLine(item)}`)
+    .map(([key, item]) => `${JSON.stringify(key)}: ${oneLine(item)}`)
     .join(', ')}}`;
 }
 
@@ -26,7 +26,7 @@ function laidOut(value, indent) {
   const inner = `${indent}  `;
   const isList = Array.isArray(value);
   const lines = Object.entries(value).map(
-    ([key, item]) => `${inner}${isList ? '' : `"${key}": `}${laidOut(item, inner)}`,
+    ([key, item]) => `${inner}${isList ? '' : `${JSON.stringify(key)}: `}${laidOut(item, inner)}`,
   );
   return `${isList ? '[' : '{'}\n${lines.join(',\n')}\n${indent}${isList ? ']' : '}'}`;
 }
