@@ -20,7 +20,7 @@ async function shownNumbers(page) {
 }
 
 describe("the editor's draft", () => {
-  const rig = ui.viewerRig({ browserFlags: [ui.noWebGl] });
+  const rig = ui.viewerRig({ browserFlags: ui.noWebGl });
 
   test('edits before and after the dice all arrive, however late the server is', () =>
     rig.visit(flatView, async (page, network) => {
@@ -181,7 +181,7 @@ describe("the editor's draft", () => {
 });
 
 describe('a server with no inline worlds', () => {
-  const rig = ui.viewerRig({ browserFlags: [ui.noWebGl], knollFlags: ['--inline-worlds=false'] });
+  const rig = ui.viewerRig({ browserFlags: ui.noWebGl, knollFlags: ['--inline-worlds=false'] });
 
   test('locks the forms, and still changes the seed', () =>
     rig.visit(flatView, async (page) => {

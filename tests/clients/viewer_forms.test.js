@@ -13,7 +13,7 @@ async function definition(page) {
 const choose = (page, pointer, name) => row(page, pointer).getByRole('combobox').selectOption(name);
 
 describe("the editor's forms", () => {
-  const rig = ui.viewerRig({ browserFlags: [ui.noWebGl] });
+  const rig = ui.viewerRig({ browserFlags: ui.noWebGl });
 
   test('a click lands after a drag or a seed, and while a fault arrives above its button', () =>
     rig.visit(flatView, async (page, network) => {

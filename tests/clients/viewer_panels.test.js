@@ -7,7 +7,7 @@ import * as ui from './support/viewer.js';
 const { box, button, enter, flatView, shown, tab } = ui;
 
 describe("the viewer's panels", () => {
-  const rig = ui.viewerRig({ browserFlags: [ui.noWebGl] });
+  const rig = ui.viewerRig({ browserFlags: ui.noWebGl });
 
   test('a broken link opens the default world, as a flat picture where there is no WebGL', () =>
     rig.visit('world=nowhere&at=x', async (page) => {

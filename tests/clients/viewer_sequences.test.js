@@ -104,7 +104,7 @@ function actionsFor(page, network, model, { below, pick }) {
 }
 
 describe('random sequences in the editor', () => {
-  const rig = ui.viewerRig({ browserFlags: [ui.noWebGl] });
+  const rig = ui.viewerRig({ browserFlags: ui.noWebGl });
 
   for (let seed = 1; seed <= sequences; ++seed) {
     test(`sequence ${seed} loses nothing`, () =>

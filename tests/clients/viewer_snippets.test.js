@@ -76,6 +76,6 @@ describe("the Use tab's snippets", () => {
         const { issues } = await validateBytes(new Uint8Array(await mesh.arrayBuffer()));
         assert.equal(issues.numErrors, 0);
       },
-      { width: 400, height: 500, permissions: ['clipboard-read', 'clipboard-write'] },
+      { width: 400, height: 500 },
     ));
 });

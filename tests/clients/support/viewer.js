@@ -10,16 +10,20 @@ import { startNetwork } from './network.js';
 export const flatView = 'world=hills&at=10/0.01/0.02/0/0';
 
 /** Tests of the panel run much sooner with no map to draw. */
-export const noWebGl = '--disable-3d-apis';
+export const noWebGl = ['--disable-3d-apis', '--disable-gpu'];
 
-/** Gives the enclosing suite a server and a browser. */
+/**
+ * Gives the enclosing suite a server and a browser. Its tests take turns with one tab, since a new
+ * window costs seconds. Each visit has a port of its own, and so its own storage and cache.
+ */
 export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
+  let page;
   const rig = {
     /** Opens a fragment for `use(page, network)`, and fails if the page throws or complains. */
-    async visit(fragment, use, { width = 730, height = 520, prepare, ...options } = {}) {
+    async visit(fragment, use, { width = 730, height = 520, prepare } = {}) {
       const network = await startNetwork(rig.knoll.url);
-      const page = await newPage(rig.browser, { viewport: { width, height }, ...options });
       try {
+        await page.setViewportSize({ width, height });
         prepare?.(network);
         await page.goto(`${network.url}#${fragment}`);
         if (!prepare) await settled(page);
@@ -28,7 +32,10 @@ export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
         const errors = page.errors.filter((error) => !error.startsWith('Failed to load resource'));
         assert.deepEqual(errors, []);
       } finally {
-        await page.close();
+        await page.goto('about:blank');
+        await page.mouse.move(0, 0);
+        await page.context().setOffline(false);
+        page.errors = [];
         network.stop();
       }
     },
@@ -36,6 +43,7 @@ export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
   before(async () => {
     rig.knoll = await startKnoll(...knollFlags);
     rig.browser = await launchBrowser(...browserFlags);
+    page = await newPage(rig.browser, { permissions: ['clipboard-read', 'clipboard-write'] });
   });
   after(() => Promise.all([rig.browser.close(), rig.knoll.stop()]));
   return rig;
