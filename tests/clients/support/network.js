@@ -20,7 +20,10 @@ export async function startNetwork(target) {
     /** Drops the connection of each request whose path matches, or answers it with a status. */
     cut: (pattern = /./, status = undefined) => (failing = { pattern, status }),
     restore: () => (failing = undefined),
-    stop: () => server.close().closeAllConnections(),
+    stop() {
+      server.close();
+      server.closeAllConnections();
+    },
   };
 
   const server = createServer((incoming, reply) => {
