@@ -14,7 +14,7 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} refuses over 1% of renders; add replicas or CPUs."
       - alert: KnollRenderFailures
-        expr: sum by (instance) (rate(knoll_requests_total{status="500"}[5m])) > 0
+        expr: increase(knoll_render_failures_total[5m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "Renders fail on {{ $labels.instance }}; its log names the requests."

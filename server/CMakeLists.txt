@@ -7,20 +7,22 @@ find_package(Threads REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 
-# The build id covers every source file, and the versions of the libraries that make bytes.
+# The ids cover source files, and the versions of the libraries that make bytes.
 file(GLOB_RECURSE id_inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/*pp *pp)
 file(GLOB viewer_inputs LIST_DIRECTORIES false CONFIGURE_DEPENDS web/* web/src/* web/src/*/*)
 list(APPEND id_inputs ${viewer_inputs})
 list(FILTER id_inputs EXCLUDE REGEX "/node_modules/")
 list(JOIN id_inputs "\n" id_lines)
+string(REPLACE "${PROJECT_SOURCE_DIR}/" "" id_lines "${id_lines}")
 file(CONFIGURE OUTPUT build_id_inputs.txt CONTENT "${id_lines}")
 pkg_check_modules(codecs QUIET libpng libtiff-4)
 add_custom_command(OUTPUT build_id.cpp
   COMMAND ${CMAKE_COMMAND} -DINPUTS=build_id_inputs.txt -DOUTPUT=build_id.cpp
-    -DVERSION=${PROJECT_VERSION}
+    -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
     -DLIBRARIES=${libdeflate_VERSION}-${codecs_libpng_VERSION}-${codecs_libtiff-4_VERSION}
     -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS ${id_inputs} ${CMAKE_CURRENT_BINARY_DIR}/build_id_inputs.txt
+    ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   VERBATIM)
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)

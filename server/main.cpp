@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include <fmt/ranges.h>
 #include "math/simd.hpp"
 #include "params/read.hpp"
 #include "server/commands/command.hpp"
@@ -54,13 +55,16 @@ params::Value read_flags(const Subcommand& chosen) {
 }
 
 /// Throws for the first argument that nothing took, with the nearest name that would do.
-void refuse_extras(const CLI::App& parser, const std::vector<std::string>& names) {
+/// The names of flags have no dashes in front.
+void refuse_extras(const CLI::App& parser, const std::vector<std::string>& names, bool are_flags) {
   const std::vector<std::string> extras = parser.remaining();
   if (extras.empty()) return;
   const std::string extra = extras.front().substr(0, extras.front().find('='));
   const bool is_flag = extra.starts_with('-');
-  const std::string hint = is_flag == names.front().starts_with('-')
-                               ? "did you mean " + params::nearest(extra, names) + "?"
+  const auto near =
+      params::nearest(extra.substr(std::min(extra.find_first_not_of('-'), extra.size())), names);
+  const std::string hint = near && is_flag == are_flags
+                               ? fmt::format("did you mean {}{}?", is_flag ? "--" : "", *near)
                                : "see --help";
   throw params::InputError("", fmt::format("unknown {} {}; {}", is_flag ? "flag" : "argument",
                                            params::quote(extra), hint));
@@ -89,15 +93,15 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw params::InputError("", std::string(error.what()) + "; see --help");
   }
-  refuse_extras(app, command_names);
+  refuse_extras(app, command_names, false);
 
   for (const Subcommand& chosen : subcommands) {
     if (!chosen.parser->parsed()) continue;
-    std::vector<std::string> flag_names{"--help"};
+    std::vector<std::string> flag_names{"help"};
     for (const params::Param& flag : chosen.command.flags) {
-      flag_names.push_back(flag_name(flag.name));
+      flag_names.push_back(flag_name(flag.name).substr(2));
     }
-    refuse_extras(*chosen.parser, flag_names);
+    refuse_extras(*chosen.parser, flag_names, true);
     if (chosen.operands.size() > 1 && !chosen.command.takes_many_operands) {
       throw params::InputError("", "give only one " + chosen.command.operand);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
 #include "grid/grid.hpp"
 #include "math/simd.hpp"
 #include "world/bundled.hpp"

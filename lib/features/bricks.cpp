@@ -51,12 +51,12 @@ const char* brick_colors_fault(const Value& settings) {
 }
 
 std::vector<Brick> lay_bricks(const terrain::Terrain& terrain, const Cells& cells, double footprint,
-                              const BrickColors& colouring) {
+                              const BrickColors& colouring, const terrain::Call& call) {
   const std::vector<double> x = centres(cells, 0);
   const std::vector<double> z = centres(cells, 1);
   std::vector<float> heights(cells.size());
   std::vector<std::uint8_t> materials(cells.size());
-  terrain.sample(terrain::Places::grid(x, z, footprint), {heights, materials});
+  terrain.sample(terrain::Places::grid(x, z, footprint), {heights, materials}, call);
 
   const std::uint64_t seed = math::mix(terrain.seed_hash(), "bricks");
   const double floor_m = terrain.range()[0];

@@ -33,6 +33,6 @@ struct Brick {
 
 /// North row first. A brick's top is the ground at its centre.
 std::vector<Brick> lay_bricks(const terrain::Terrain& terrain, const Cells& cells, double footprint,
-                              const BrickColors& colouring);
+                              const BrickColors& colouring, const terrain::Call& call = {});
 
 }  // namespace knoll::features

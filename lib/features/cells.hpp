@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "features/area.hpp"
+
 namespace knoll::features {
 
 /// Each pair is x, then z. A position is a global index times the spacing, so that neighbouring
@@ -26,6 +28,7 @@ struct Cells {
   bool holds(double x, double z) const {
     return x >= low(0) && x < high(0) && z >= low(1) && z < high(1);
   }
+  Area area() const { return {low(0), low(1), high(0), high(1)}; }
   std::size_t size() const { return static_cast<std::size_t>(counts[0]) * counts[1]; }
 };
 

@@ -29,12 +29,12 @@ class Scatter {
     cell_m_ = math::circumference_m / static_cast<double>(cells_around_);
   }
 
-  std::vector<Site> sites(const Cells& chunk) const {
+  std::vector<Site> sites(const Cells& chunk, const Area& part, const terrain::Call& call) const {
     std::vector<Site> kept;
     // One cell more on each side covers a candidate that rounding puts just over a cell's border.
-    for (auto row = cell_of(chunk.low(1)) - 1; row <= cell_of(chunk.high(1)) + 1; ++row) {
-      for (auto column = cell_of(chunk.low(0)) - 1; column <= cell_of(chunk.high(0)) + 1;
-           ++column) {
+    for (auto row = cell_of(part.north) - 1; row <= cell_of(part.south) + 1; ++row) {
+      for (auto column = cell_of(part.west) - 1; column <= cell_of(part.east) + 1; ++column) {
+        call.check();
         const Site site = candidate(column, row);
         if (chunk.holds(site.x, site.z) && stands(site, column, row)) kept.push_back(site);
       }
@@ -85,13 +85,38 @@ class Scatter {
   std::int64_t cells_around_ = 0;
 };
 
+/// The part of the chunk that lies in the rule's area.
+Area covered(const Value& rule, const Cells& chunk) {
+  const Area whole = chunk.area();
+  const std::vector<double>& area = rule["area"].numbers;
+  if (area.empty()) return whole;
+  return {std::max(whole.west, area[0]), std::max(whole.north, area[1]),
+          std::min(whole.east, area[2]), std::min(whole.south, area[3])};
+}
+
+double candidates_in(const Value& rule, const Area& part) {
+  if (part.is_empty()) return 0;
+  const double width = part.east - part.west;
+  const double height = part.south - part.north;
+  if (!rule["count"].present) {
+    const double spacing_m = rule["spacing"].number();
+    return (width / spacing_m + 4) * (height / spacing_m + 4);
+  }
+  const std::vector<double>& area = rule["area"].numbers;
+  const auto share = [](double some, double all) { return all > 0 ? some / all : 1; };
+  return rule["count"].number() * share(width, area[2] - area[0]) *
+         share(height, area[3] - area[1]);
+}
+
 /// A rule's places in the chunk, before its masks and chance have had their say.
 std::vector<Site> sites_of(const Value& rule, std::uint64_t seed, const terrain::Terrain& terrain,
-                           const Cells& chunk) {
+                           const Cells& chunk, const terrain::Call& call) {
   const std::vector<double>& area = rule["area"].numbers;
+  const Area part = covered(rule, chunk);
   std::vector<Site> sites;
+  if (part.is_empty()) return sites;
   if (!rule["count"].present) {
-    sites = Scatter(terrain, seed, rule["spacing"].number()).sites(chunk);
+    sites = Scatter(terrain, seed, rule["spacing"].number()).sites(chunk, part, call);
     std::erase_if(sites, [&](const Site& site) {
       return !area.empty() &&
              (site.x < area[0] || site.z < area[1] || site.x > area[2] || site.z > area[3]);
@@ -188,37 +213,48 @@ Objects::Objects(const Value& rules, const terrain::Terrain& terrain) : terrain_
 
 double Objects::candidates(const Cells& chunk) const {
   double total = 0;
+  for (const Rule& rule : rules_)
+    total += candidates_in(*rule.settings, covered(*rule.settings, chunk));
+  return total;
+}
+
+terrain::Cost Objects::cost(const Cells& chunk, double footprint) const {
+  constexpr double cost_of_a_roll = 4;
+  constexpr double cost_of_spacing = 40;
+  constexpr double cost_of_an_object = 350;  // most of it in writing its numbers
+  constexpr double share_that_stands = 0.4;
+  terrain::Cost total;
   for (const Rule& rule : rules_) {
+    const Area part = covered(*rule.settings, chunk);
+    if (part.is_empty()) continue;
     const Value& count = (*rule.settings)["count"];
-    const double spacing_m = (*rule.settings)["spacing"].number();
-    const auto cells = [&](int axis) {
-      return (chunk.high(axis) - chunk.low(axis)) / spacing_m + 4;
-    };
-    total += count.present ? count.number() : cells(0) * cells(1);
+    const double tried = candidates_in(*rule.settings, part);
+    const double sites = count.present ? tried : share_that_stands * tried;
+    const terrain::Extent extent = part.extent(terrain_, sites, footprint, false);
+    const terrain::Cost weighing = terrain_.cost(extent, {.masks = rule.masks.get()});
+    // The rules sample the same chunk, so they share its regions.
+    total.setup = std::max(total.setup, weighing.setup);
+    total.sampling += weighing.sampling + terrain_.cost(extent).sampling +
+                      (count.present ? cost_of_a_roll * count.number() : cost_of_spacing * tried) +
+                      cost_of_an_object * sites * (*rule.settings)["chance"].number();
   }
   return total;
 }
 
-double Objects::cost(const Cells& chunk) const {
-  constexpr double cost_of_placing = 300;
-  double masks = 0;
-  for (const Rule& rule : rules_) masks = std::max(masks, terrain_.cost(*rule.masks));
-  return candidates(chunk) * (cost_of_placing + masks + terrain_.cost());
-}
-
-std::vector<Object> Objects::within(const Cells& chunk, double footprint) const {
+std::vector<Object> Objects::within(const Cells& chunk, double footprint,
+                                    const terrain::Call& call) const {
   std::vector<Object> objects;
   for (const Rule& rule : rules_) {
     const Value& settings = *rule.settings;
-    std::vector<Site> sites = sites_of(settings, rule.seed, terrain_, chunk);
+    std::vector<Site> sites = sites_of(settings, rule.seed, terrain_, chunk, call);
     std::vector<double> x(sites.size());
     std::vector<double> z(sites.size());
     std::ranges::transform(sites, x.begin(), &Site::x);
     std::ranges::transform(sites, z.begin(), &Site::z);
     const auto places = terrain::Places::points(x, z, footprint);
-    const std::vector<float> heights = terrain_.heights(places);
+    const std::vector<float> heights = terrain_.heights(places, call);
     std::vector<float> weights(sites.size());
-    terrain_.weigh(*rule.masks, places, weights);
+    terrain_.weigh(*rule.masks, places, weights, call);
     const double chance = settings["chance"].number();
     for (std::size_t i = 0; i < sites.size(); ++i) {
       if (sites[i].dice.roll() >= chance * weights[i]) continue;

@@ -28,12 +28,12 @@ class Objects {
   /// `rules` was read against objects_key(). Both arguments must outlive this.
   Objects(const params::Value& rules, const terrain::Terrain& terrain);
 
-  /// How many places within() would try; there are never more objects than that.
+  /// About how many places in the chunk within() would try, each of which may get an object.
   double candidates(const Cells& chunk) const;
-  /// In the units of Terrain::cost().
-  double cost(const Cells& chunk) const;
+  terrain::Cost cost(const Cells& chunk, double footprint) const;
   /// Those whose centres the chunk holds.
-  std::vector<Object> within(const Cells& chunk, double footprint) const;
+  std::vector<Object> within(const Cells& chunk, double footprint,
+                             const terrain::Call& call = {}) const;
 
  private:
   struct Rule {

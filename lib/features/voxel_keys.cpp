@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "params/fault.hpp"
 #include "params/text.hpp"
 #include "terrain/noise/volume.hpp"
@@ -106,8 +107,8 @@ void check_section(const Value& section, const Fail& fail) {
     if (!name.present || find_block(database, name.text) < database.size()) return;
     std::vector<std::string> names(database.size());
     std::ranges::transform(database, names.begin(), &BlockType::name);
-    fail(name, fmt::format("unknown block {}; did you mean {}? Allowed: {}", quote(name.text),
-                           quote(nearest(name.text, names)), fmt::join(names, ", ")));
+    fail(name, fmt::format("unknown block {}{} Allowed: {}", quote(name.text),
+                           did_you_mean(name.text, names), fmt::join(names, ", ")));
   };
   check(section["water"]);
   check(section["seabed"]);

@@ -85,38 +85,71 @@ Block Voxels::named(const Value& name) const {
   return static_cast<Block>(find_block(database_, name.text));
 }
 
-double Voxels::cost(const Box& box) const {
-  const double density = density_ ? density_->cost() : 0;
-  const double per_block = 2 + density + (caverns_ ? caverns_->cost() : 0) +
-                           static_cast<double>(section_["ores"].items.size());
-  const double blocks_a_column = box.size[1] + static_cast<double>(strata_.size()) + 32;
-  return static_cast<double>(box.columns()) * (terrain_.cost() + blocks_a_column * per_block) +
-         (worms_ ? worms_->cost(box, terrain_.cost() + density) : 0);
+Area Voxels::area_of(const Box& box, double margin) const {
+  const auto metres = [&](std::int64_t blocks, double more) {
+    return (static_cast<double>(blocks) + more) * block_size_m_;
+  };
+  return {metres(box.origin[0], -margin), metres(box.origin[2], -margin),
+          metres(box.end(0), margin), metres(box.end(2), margin)};
 }
 
-BlockGrid Voxels::fill(const Box& box, double footprint) const {
+terrain::Cost Voxels::fill_cost(const Box& box, double footprint) const {
+  const double height = box.size[1];
+  const double walked = height + static_cast<double>(strata_.size());
+  // A noise is read only in the layer of blocks that it can change, and in whole groups of lanes.
+  const auto reading = [](const terrain::VolumeNoise& noise, double blocks) {
+    return (blocks + 16) * (noise.cost() + 1.5);
+  };
+  double column = walked * (0.5 + 0.3 * static_cast<double>(section_["ores"].items.size()));
+  if (density_)
+    column += reading(*density_, std::min(walked, 2 * density_->bound() / block_size_m_));
+  if (caverns_) {
+    const std::vector<double>& depths = section_["caverns"]["depth"].numbers;
+    column += reading(*caverns_, std::min(height, depths[1] - depths[0]));
+  }
+  const auto columns = static_cast<double>(box.columns());
+  return terrain_.cost(area_of(box, 0).extent(terrain_, columns, footprint, true)) +
+         columns * column + worms_cost(box, footprint) + (worms_ ? worms_->work(box).carving : 0);
+}
+
+terrain::Cost Voxels::worms_cost(const Box& box, double footprint) const {
+  if (!worms_) return {};
+  const Worms::Work work = worms_->work(box);
+  const Area area = area_of(box, work.reach);
+  return terrain_.cost(area.extent(terrain_, work.surface_points, footprint, false)) +
+         work.finding + work.surface_points * (density_ ? density_->cost() : 0);
+}
+
+BlockGrid Voxels::fill(const Box& box, double footprint, const terrain::Call& call) const {
   BlockGrid grid{box, std::vector<Block>(box.volume(), air)};
-  const Ground ground = ground_under(box, footprint);
-  lay_strata(grid, ground);
-  for (const Value& ore : section_["ores"].items) deposit(ore, grid, ground);
-  hollow_caverns(grid, ground);
-  for (const Worm& worm : worms(box, footprint)) carve(worm, grid);
+  const Ground ground = ground_under(box, footprint, call);
+  lay_strata(grid, ground, call);
+  for (const Value& ore : section_["ores"].items) deposit(ore, grid, ground, call);
+  hollow_caverns(grid, ground, call);
+  for (const Worm& worm : worms(box, footprint, call)) {
+    call.check();
+    carve(worm, grid);
+  }
   return grid;
 }
 
-std::vector<Worm> Voxels::worms(const Box& box, double footprint) const {
+std::vector<Worm> Voxels::worms(const Box& box, double footprint, const terrain::Call& call) const {
   if (!worms_) return {};
   const double bottom = section_["height_offset"].number();
   const bool is_dry = named(section_["water"]) == air;
   return worms_->touching(
-      box, {.surface = [&](std::span<const Point> points) { return surface_at(points, footprint); },
-            .bottom = bottom,
-            .top = bottom + section_["chunk_size"].number() * section_["column_height"].number(),
-            .sea_level = is_dry ? std::numeric_limits<double>::lowest()
-                                : terrain_.sea_level() / block_size_m_});
+      box,
+      {.surface =
+           [&](std::span<const Point> points) { return surface_at(points, footprint, call); },
+       .bottom = bottom,
+       .top = bottom + section_["chunk_size"].number() * section_["column_height"].number(),
+       .sea_level =
+           is_dry ? std::numeric_limits<double>::lowest() : terrain_.sea_level() / block_size_m_},
+      call);
 }
 
-Voxels::Ground Voxels::ground_under(const Box& box, double footprint) const {
+Voxels::Ground Voxels::ground_under(const Box& box, double footprint,
+                                    const terrain::Call& call) const {
   const auto positions = [&](int axis) {
     std::vector<double> metres(box.size[axis]);
     std::int64_t block = box.origin[axis];
@@ -124,19 +157,20 @@ Voxels::Ground Voxels::ground_under(const Box& box, double footprint) const {
     return metres;
   };
   const std::vector<float> heights =
-      terrain_.heights(terrain::Places::grid(positions(0), positions(2), footprint));
+      terrain_.heights(terrain::Places::grid(positions(0), positions(2), footprint), call);
   Ground ground(heights.begin(), heights.end());
   for (double& height : ground) height /= block_size_m_;
   return ground;
 }
 
-std::vector<double> Voxels::surface_at(std::span<const Point> points, double footprint) const {
+std::vector<double> Voxels::surface_at(std::span<const Point> points, double footprint,
+                                       const terrain::Call& call) const {
   std::array<std::vector<double>, 3> metres;
   for (const Point& point : points) {
     for (int axis = 0; axis < 3; ++axis) metres[axis].push_back(point[axis] * block_size_m_);
   }
   const std::vector<float> heights =
-      terrain_.heights(terrain::Places::points(metres[0], metres[2], footprint));
+      terrain_.heights(terrain::Places::points(metres[0], metres[2], footprint), call);
   std::vector<float> shifts(points.size());
   if (density_) density_->sample(metres[0], metres[1], metres[2], shifts);
   std::vector<double> surface(heights.begin(), heights.end());
@@ -148,7 +182,7 @@ std::vector<double> Voxels::surface_at(std::span<const Point> points, double foo
 
 /// Walks down each column, counting the solid blocks since the last open one. Starting a whole set
 /// of strata above the box makes that count right by the time it matters.
-void Voxels::lay_strata(BlockGrid& grid, const Ground& ground) const {
+void Voxels::lay_strata(BlockGrid& grid, const Ground& ground, const terrain::Call& call) const {
   const Box& box = grid.box;
   const std::int64_t bottom = box.origin[1];
   const std::int64_t ceiling = box.end(1) + std::ssize(strata_);
@@ -158,6 +192,7 @@ void Voxels::lay_strata(BlockGrid& grid, const Ground& ground) const {
   const Block seabed = water == air ? strata_.front() : named(section_["seabed"]);
   ColumnSampler sampler(box, block_size_m_);
   for (std::size_t column = 0; column < ground.size(); ++column) {
+    call.check();
     // Below `low` all is solid, and from `high` up all is open.
     const std::int64_t low = std::clamp(floored(ground[column] - sway) + 1, bottom, ceiling);
     const std::int64_t high = std::clamp(floored(ground[column] + sway) + 1, bottom, ceiling);
@@ -179,7 +214,8 @@ void Voxels::lay_strata(BlockGrid& grid, const Ground& ground) const {
 }
 
 /// Space is cut into cubes, each of which may hold the centre of one deposit.
-void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) const {
+void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground,
+                     const terrain::Call& call) const {
   const Box& box = grid.box;
   const Block block = named(ore["block"]);
   const Block rock = named(ore["replaces"]);
@@ -197,6 +233,7 @@ void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) co
     end_cube[axis] = floored((static_cast<double>(box.end(axis)) + radius) / side) + 1;
   }
   for_each_between(first_cube, end_cube, [&](auto... cube) {
+    call.check();
     Dice dice(seed, cube...);
     if (dice.roll() >= chance) return;
     Point centre{static_cast<double>(cube) * side...};
@@ -218,7 +255,8 @@ void Voxels::deposit(const Value& ore, BlockGrid& grid, const Ground& ground) co
   });
 }
 
-void Voxels::hollow_caverns(BlockGrid& grid, const Ground& ground) const {
+void Voxels::hollow_caverns(BlockGrid& grid, const Ground& ground,
+                            const terrain::Call& call) const {
   if (!caverns_) return;
   // Over this many blocks at either end of its depths, a cavern closes in and is not cut flat.
   constexpr double taper = 6;
@@ -229,6 +267,7 @@ void Voxels::hollow_caverns(BlockGrid& grid, const Ground& ground) const {
   const Block water = named(section_["water"]);
   ColumnSampler sampler(box, block_size_m_);
   for (std::size_t column = 0; column < ground.size(); ++column) {
+    call.check();
     const std::int64_t floor = floored(ground[column] - depths[1]);
     const std::int64_t roof = floored(ground[column] - depths[0]);
     std::int64_t y = std::max(floor, box.origin[1]);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "features/area.hpp"
 #include "features/block_grid.hpp"
 #include "features/worms.hpp"
 #include "terrain/noise/volume.hpp"
@@ -19,21 +20,27 @@ class Voxels {
   const std::vector<BlockType>& database() const { return database_; }
   double block_size_m() const { return block_size_m_; }
 
-  /// In the units of Terrain::cost(); it covers worms() too.
-  double cost(const Box& box) const;
-  BlockGrid fill(const Box& box, double footprint) const;
+  terrain::Cost fill_cost(const Box& box, double footprint) const;
+  BlockGrid fill(const Box& box, double footprint, const terrain::Call& call = {}) const;
   /// Those that touch the box at any height.
-  std::vector<Worm> worms(const Box& box, double footprint) const;
+  std::vector<Worm> worms(const Box& box, double footprint, const terrain::Call& call = {}) const;
+  terrain::Cost worms_cost(const Box& box, double footprint) const;
+  /// About how many points worms() would give.
+  double worm_points(const Box& box) const { return worms_ ? worms_->work(box).kept_points : 0; }
 
  private:
   /// For each of a box's columns, the ground's height in blocks, with its fraction.
   using Ground = std::vector<double>;
 
-  Ground ground_under(const Box& box, double footprint) const;
-  std::vector<double> surface_at(std::span<const Point> points, double footprint) const;
-  void lay_strata(BlockGrid& grid, const Ground& ground) const;
-  void deposit(const params::Value& ore, BlockGrid& grid, const Ground& ground) const;
-  void hollow_caverns(BlockGrid& grid, const Ground& ground) const;
+  Ground ground_under(const Box& box, double footprint, const terrain::Call& call) const;
+  std::vector<double> surface_at(std::span<const Point> points, double footprint,
+                                 const terrain::Call& call) const;
+  void lay_strata(BlockGrid& grid, const Ground& ground, const terrain::Call& call) const;
+  void deposit(const params::Value& ore, BlockGrid& grid, const Ground& ground,
+               const terrain::Call& call) const;
+  void hollow_caverns(BlockGrid& grid, const Ground& ground, const terrain::Call& call) const;
+  /// The ground under the box, and `margin` blocks around it.
+  Area area_of(const Box& box, double margin) const;
   Block named(const params::Value& name) const;
 
   const params::Value& section_;

@@ -84,7 +84,8 @@ bool Worms::crawl(Worm& worm, const Box& box, const Habitat& habitat) const {
   return true;
 }
 
-std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat) const {
+std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat,
+                                  const terrain::Call& call) const {
   const auto square = [&](std::int64_t position, double margin) {
     return static_cast<std::int64_t>(
         std::floor((static_cast<double>(position) + margin) / spacing_));
@@ -106,6 +107,7 @@ std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat) const 
   const std::vector<double> surface = habitat.surface(starts);
   std::vector<Worm> found;
   for (std::size_t i = 0; i < worms.size(); ++i) {
+    call.check();
     Worm& worm = worms[i];
     const double y = surface[i] - Dice(worm.id, 0).between(depth_[0], depth_[1]);
     worm.points = {{starts[i][0], kept_inside(snapped(y), worm.radius, habitat), starts[i][2]}};
@@ -116,15 +118,18 @@ std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat) const 
   return found;
 }
 
-double Worms::cost(const Box& box, double surface_cost) const {
-  constexpr double cost_of_a_step = 60;
-  const auto points_within = [&](double margin) {
-    const auto squares = [&](int axis) { return (box.size[axis] + 2 * margin) / spacing_ + 1; };
-    return squares(0) * squares(2) * length_;
+Worms::Work Worms::work(const Box& box) const {
+  constexpr double cost_of_a_step = 50;
+  const auto starts_within = [&](double margin) {
+    return (box.size[0] + 2 * margin) * (box.size[2] + 2 * margin) / (spacing_ * spacing_);
   };
   const double radius = reach() - length_;
-  return points_within(reach()) * (cost_of_a_step + surface_cost) +
-         points_within(radius) * 16 * radius * radius;
+  const double starts = starts_within(reach());
+  // A worm is dropped once it cannot reach the box, which on average is a third of the way along.
+  const double steps = (starts_within(radius) + starts / 3) * length_;
+  const double kept = starts_within(radius + std::sqrt(length_)) * length_;
+  return {starts + kept, 2 * reach(), kept, steps * cost_of_a_step,
+          starts_within(radius) * length_ * 8 * radius * radius};
 }
 
 void carve(const Worm& worm, BlockGrid& grid) {

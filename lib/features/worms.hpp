@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "features/block_grid.hpp"
+#include "terrain/eval/call.hpp"
 
 namespace knoll::features {
 
@@ -37,9 +38,17 @@ class Worms {
   Worms(const params::Value& settings, std::uint64_t seed);
 
   /// Whole worms, for each that passes within its radius of the box at any height.
-  std::vector<Worm> touching(const Box& box, const Habitat& habitat) const;
-  /// Of finding and carving them, given the cost of one point of the surface.
-  double cost(const Box& box, double surface_cost) const;
+  std::vector<Worm> touching(const Box& box, const Habitat& habitat,
+                             const terrain::Call& call) const;
+  /// The work that touching() and carve() do for a box.
+  struct Work {
+    double surface_points;  ///< given to Habitat::surface, all within `reach` of the box
+    double reach;
+    double kept_points;  ///< in the worms that touch the box
+    double finding;      ///< in the units of terrain::Cost, as is `carving`
+    double carving;
+  };
+  Work work(const Box& box) const;
 
  private:
   double reach() const { return length_ + std::max(radius_[0], radius_[1]); }

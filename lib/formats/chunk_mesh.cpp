@@ -7,16 +7,18 @@ namespace knoll::formats {
 namespace {
 
 void add_vertices(Mesh& mesh, const terrain::Terrain& terrain, const grid::Grid& grid,
-                  double footprint) {
+                  double footprint, const terrain::Call& call) {
   const grid::Grid wider = grid.grown(1);
   const std::vector<double> x = wider.column_x();
   const std::vector<double> z = wider.row_z();
   std::vector<float> heights(wider.size());
   std::vector<params::Color> colors(wider.size());
-  terrain.sample(terrain::Places::grid(x, z, footprint), {.heights = heights, .colors = colors});
+  terrain.sample(terrain::Places::grid(x, z, footprint), {.heights = heights, .colors = colors},
+                 call);
 
   const double step_m = grid.spacing * terrain.ground_scale(grid.middle_z());
   for (int row = 0; row < grid.rows; ++row) {
+    call.check();
     // By the row's own latitude, which the chunk on the other side of an edge shares.
     const double run = 2 * grid.spacing * terrain.ground_scale(grid.z(row));
     for (int column = 0; column < grid.columns; ++column) {
@@ -68,11 +70,17 @@ void add_skirt(Mesh& mesh, const grid::Grid& grid, float depth_m) {
 }  // namespace
 
 Mesh chunk_mesh(const terrain::Terrain& terrain, const grid::Grid& grid, double footprint,
-                double skirt_m) {
+                double skirt_m, const terrain::Call& call) {
   Mesh mesh;
   mesh.name = "ground";
-  add_vertices(mesh, terrain, grid, footprint);
+  const std::size_t vertices = grid.size() + (skirt_m > 0 ? 2 * (grid.columns + grid.rows) : 0);
+  mesh.positions.reserve(vertices);
+  mesh.normals.reserve(vertices);
+  mesh.colors.reserve(vertices);
+  mesh.indices.reserve(6 * vertices);
+  add_vertices(mesh, terrain, grid, footprint, call);
   for (int row = 0; row + 1 < grid.rows; ++row) {
+    call.check();
     for (int column = 0; column + 1 < grid.columns; ++column) {
       const std::uint32_t corner = row * grid.columns + column;
       add_quad(mesh, corner, corner + grid.columns, corner + grid.columns + 1, corner + 1);

@@ -11,6 +11,6 @@ namespace knoll::formats {
 /// ground beyond the edges, so neighbours agree on them. A skirt, which hides cracks between chunks
 /// of unequal spacing, hangs `skirt_m` below the edges; its vertices come last.
 Mesh chunk_mesh(const terrain::Terrain& terrain, const grid::Grid& grid, double footprint,
-                double skirt_m);
+                double skirt_m, const terrain::Call& call = {});
 
 }  // namespace knoll::formats

@@ -26,10 +26,11 @@ auto decompressor() { return owned(libdeflate_alloc_decompressor(), libdeflate_f
 std::string gzip(std::string_view bytes) {
   // Replies are compressed while a client waits, and higher levels gain little on numbers.
   thread_local const auto codec = compressor(1);
-  std::string packed(libdeflate_gzip_compress_bound(codec.get(), bytes.size()), '\0');
-  packed.resize(libdeflate_gzip_compress(codec.get(), bytes.data(), bytes.size(), packed.data(),
-                                         packed.size()));
-  return packed;
+  // Room that is never written takes no memory.
+  const std::size_t room = libdeflate_gzip_compress_bound(codec.get(), bytes.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  return {packed.get(),
+          libdeflate_gzip_compress(codec.get(), bytes.data(), bytes.size(), packed.get(), room)};
 }
 
 std::string gunzip(std::string_view bytes) {

@@ -40,8 +40,22 @@ std::vector<std::array<std::uint16_t, 4>> linear_colors(const Mesh& mesh) {
   return colors;
 }
 
+/// The most that the meshes' arrays take in a file.
+std::size_t array_bytes(std::span<const Mesh> meshes) {
+  std::size_t bytes = 0;
+  for (const Mesh& mesh : meshes) {
+    bytes += 12 * (mesh.positions.size() + mesh.normals.size()) +
+             8 * (mesh.uvs.size() + mesh.colors.size()) +
+             (mesh.positions.size() > 65535 ? 4 : 2) * mesh.indices.size();
+  }
+  return bytes;
+}
+
 class Document {
  public:
+  /// The arrays are written once, into what becomes the file.
+  explicit Document(std::size_t bytes) { buffer_.reserve(bytes + 4096); }
+
   /// Returns the primitive.
   Json add_mesh(const Mesh& mesh) {
     Json attributes{{"POSITION", add_positions(mesh)}};
@@ -77,15 +91,13 @@ class Document {
     text.append(-text.size() % 4, ' ');
     const std::size_t size = 20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());
     std::string bytes = "glTF";
-    bytes.reserve(size);
     append<std::uint32_t>(bytes, 2);
     append<std::uint32_t>(bytes, size);
     append<std::uint32_t>(bytes, text.size());
     bytes.append("JSON").append(text);
     if (buffer_.empty()) return bytes;
     append<std::uint32_t>(bytes, buffer_.size());
-    bytes.append("BIN", 4).append(buffer_);
-    return bytes;
+    return std::move(buffer_.insert(0, bytes.append("BIN", 4)));
   }
 
  private:
@@ -150,7 +162,7 @@ class Document {
 
 std::string glb(std::span<const Mesh> meshes, std::array<double, 3> origin,
                 const std::string& texture_png) {
-  Document document;
+  Document document(array_bytes(meshes) + texture_png.size());
   Json primitives = Json::array();
   bool is_textured = false;
   for (const Mesh& mesh : meshes) {

@@ -69,7 +69,8 @@ struct Topology {
 /// A tile's heights and their places in space.
 class Ground {
  public:
-  Ground(const terrain::Terrain& terrain, const grid::GeographicTile& tile, double footprint_m)
+  Ground(const terrain::Terrain& terrain, const grid::GeographicTile& tile, double footprint_m,
+         const terrain::Call& call)
       : step_m_(tile.step_m()) {
     std::vector<double> longitudes;
     std::vector<double> latitudes;
@@ -77,7 +78,8 @@ class Ground {
       longitudes_.push_back(math::sincos_degrees(longitudes.emplace_back(tile.longitude(i))));
       latitudes_.push_back(math::sincos_degrees(latitudes.emplace_back(tile.latitude(i))));
     }
-    heights_ = terrain.heights(terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m));
+    heights_ =
+        terrain.heights(terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m), call);
   }
 
   double height(int column, int row) const { return heights_[(row + 1) * (side + 2) + column + 1]; }
@@ -235,11 +237,25 @@ void append_extension(std::string& file, std::uint8_t id, const std::string& bod
 
 }  // namespace
 
+terrain::Cost quantized_mesh_cost(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
+                                  double footprint_m) {
+  constexpr double cost_of_a_vertex = 60;
+  std::array<double, side + 2> longitudes{};
+  std::array<double, side + 2> latitudes{};
+  for (int i = -1; i <= side; ++i) {
+    longitudes[i + 1] = tile.longitude(i);
+    latitudes[i + 1] = tile.latitude(i);
+  }
+  const auto places = terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m);
+  return terrain.cost(terrain::Extent::of(places, terrain.surface())) +
+         cost_of_a_vertex * side * side;
+}
+
 std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
-                           double footprint_m, bool flat_sea) {
+                           double footprint_m, bool flat_sea, const terrain::Call& call) {
   static const Topology topology;
   const std::vector<Vertex>& vertices = topology.vertices;
-  Ground ground(terrain, tile, footprint_m);
+  Ground ground(terrain, tile, footprint_m, call);
   const std::string water = water_mask(ground, terrain.sea_level());
   if (flat_sea) ground.raise_to(static_cast<float>(terrain.sea_level()));
   std::vector<Vector> points;

@@ -8,13 +8,13 @@
 
 namespace knoll::formats {
 
-/// The heights that one tile reads: its vertices, and a ring around them for the normals.
-inline constexpr int quantized_mesh_samples =
-    (grid::GeographicTile::cells + 3) * (grid::GeographicTile::cells + 3);
+terrain::Cost quantized_mesh_cost(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
+                                  double footprint_m);
 
 /// Heights stand on the WGS 84 ellipsoid. `footprint_m` is in true metres. With `flat_sea`, the
 /// mesh follows the water's surface in place of the sea floor.
 std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
-                           double footprint_m, bool flat_sea = false);
+                           double footprint_m, bool flat_sea = false,
+                           const terrain::Call& call = {});
 
 }  // namespace knoll::formats

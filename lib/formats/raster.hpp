@@ -3,69 +3,78 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "formats/height_code.hpp"
+#include "formats/png_file.hpp"
+#include "formats/raster_format.hpp"
 #include "formats/shading.hpp"
-#include "formats/sink.hpp"
 #include "grid/grid.hpp"
 #include "terrain/terrain.hpp"
 
 namespace knoll::formats {
 
-/// png, f32, r16 and tif.
-std::vector<std::string> raster_extensions();
-std::string raster_content_type(std::string_view extension);
+/// What a pixel holds. The first four are codes for a field's values, and the rest are pictures.
+enum class Encoding : std::uint8_t {
+  terrarium,
+  mapbox,
+  gray16,
+  gray8,
+  hillshade,
+  relief,
+  normal,
+  material
+};
 
-/// Describes encoding, footprint, precision, flat_sea, range and the light. `usual_footprint` is a
-/// phrase.
+constexpr bool is_picture(Encoding encoding) { return encoding >= Encoding::hillshade; }
+
+/// Describes field, encoding, footprint, precision, flat_sea, range and the light.
+/// `usual_footprint` is a phrase.
 std::vector<params::Param> raster_params(const std::string& usual_footprint);
+
+/// Of a grid sampled at a footprint in units of x and z.
+terrain::Extent extent_of(const terrain::Terrain& terrain, const grid::Grid& grid,
+                          double footprint);
 
 struct Raster {
   grid::Grid grid;
-  std::string extension;
-  std::string encoding;  ///< of a png
+  const RasterFormat* format;  ///< null where the values go to no file
+  terrain::NamedField field;
+  Encoding encoding;
   double footprint = 0;
-  double precision_m = 0;  ///< 0 leaves heights as they are
+  double precision_m = 0;  ///< 0 leaves values as they are
   bool flat_sea = false;
   std::array<double, 2> range{};
   Light light;
   bool south_first = false;
 
-  /// `settings` was read against raster_params().
+  /// `settings` was read against raster_params(); with no encoding there, it is gray16. Throws
+  /// params::InputError for a field that the world lacks, or for what the format cannot hold.
   static Raster read(const params::Value& settings, const terrain::Terrain& terrain,
-                     const grid::Grid& grid, std::string extension, double usual_footprint);
+                     const grid::Grid& grid, const RasterFormat* format, double usual_footprint);
 
-  /// How whole numbers stand for heights; nothing for floats and pictures.
+  bool has_pixels() const {
+    return format != nullptr && format->holds == RasterFormat::Holds::pixels;
+  }
+  bool is_picture() const { return has_pixels() && formats::is_picture(encoding); }
+  /// How whole numbers stand for values; nothing for floats and pictures.
   std::optional<HeightCode> code() const;
-  bool is_picture() const { return extension == "png" && !code(); }
+  /// Needs has_pixels().
+  Pixel pixel() const;
   /// Few enough rows to stay in the CPU's cache, and enough to share the work done for each column.
   int band_rows() const;
-  /// In the units of Terrain::cost().
-  double cost(const terrain::Terrain& terrain) const;
-};
-
-/// Rows in the file's order: heights, or a picture's pixels.
-struct Band {
-  std::size_t rows = 0;
-  std::unique_ptr<std::uint8_t[]> pixels = nullptr;
-  std::unique_ptr<float[]> heights = nullptr;
+  /// Of sampling it and, if it has a format, of raster_file().
+  terrain::Cost cost(const terrain::Terrain& terrain) const;
 };
 
 /// `first` counts in the file's order.
-Band sample_band(const terrain::Terrain& terrain, const Raster& raster, int first, int count);
+Band sample_band(const terrain::Terrain& terrain, const Raster& raster, int first, int count,
+                 const terrain::Call& call = {});
 
-/// Takes every band in order, and completes the file with the last. The bytes do not depend on how
-/// the rows were divided.
-using BandWriter = std::function<void(const Band&)>;
-BandWriter band_writer(const Raster& raster, Sink sink);
-
-/// The whole file. A picture or a rounded heightmap is compressed harder than band_writer can.
-std::string raster_file(const terrain::Terrain& terrain, const Raster& raster);
+/// The whole file. A picture or a rounded heightmap is compressed harder than it can be in bands.
+std::string raster_file(const terrain::Terrain& terrain, const Raster& raster,
+                        const terrain::Call& call = {});
 
 }  // namespace knoll::formats

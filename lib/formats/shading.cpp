@@ -119,11 +119,13 @@ Light light_of(const params::Value& query) {
 
 std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture,
                                 std::span<const double> column_x, std::span<const double> row_z,
-                                double step, double footprint, const Light& light) {
+                                double step, double footprint, const Light& light,
+                                const terrain::Call& call) {
   const terrain::Places places = terrain::Places::grid(column_x, row_z, footprint);
   std::vector<float> heights(places.size() + terrain::lane_group);
   std::vector<params::Color> colors(picture == Picture::relief ? places.size() : 0);
-  terrain.sample(places, {.heights = std::span(heights).first(places.size()), .colors = colors});
+  terrain.sample(places, {.heights = std::span(heights).first(places.size()), .colors = colors},
+                 call);
 
   const std::size_t stride = column_x.size();
   const std::size_t width = stride - 2;
@@ -131,6 +133,7 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
   const Triple sun = sun_of(light);
   std::vector<std::uint8_t> pixels(width * (row_z.size() - 2) * channels);
   for (std::size_t y = 1; y + 1 < row_z.size(); ++y) {
+    call.check();
     terrain::Scratch scratch;
     const terrain::Field slopes = scratch.field(width, 3);
     const Channels color = scratch.field(width, 3).gradient;

@@ -29,6 +29,7 @@ Light light_of(const params::Value& query);
 /// each for hillshade, and RGB otherwise. A normal's channels are east, north and up.
 std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture,
                                 std::span<const double> column_x, std::span<const double> row_z,
-                                double step, double footprint, const Light& light);
+                                double step, double footprint, const Light& light,
+                                const terrain::Call& call = {});
 
 }  // namespace knoll::formats

@@ -13,6 +13,7 @@ namespace knoll::params {
 namespace {
 
 constexpr std::size_t longest_quote = 60;
+constexpr std::size_t most_edits = 3;
 
 std::string printable(std::string_view text) {
   std::string safe;
@@ -35,16 +36,20 @@ std::string describe_all(const std::vector<Fault>& faults) {
   return all;
 }
 
-/// Levenshtein distance, where swapping two neighbours counts as one edit.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+/// Levenshtein distance, where swapping two neighbours counts as one edit. Anything over `most`
+/// may be given as `most` + 1.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t most) {
+  if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > most) return most + 1;
   const auto same = [&](std::size_t i, std::size_t j) {
-    return same_name(a.substr(i - 1, 1), b.substr(j - 1, 1));
+    return lower_case(a[i - 1]) == lower_case(b[j - 1]);
   };
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<std::size_t> last;
+  std::vector<std::size_t> cells(3 * (b.size() + 1));
+  std::size_t* row = cells.data();
+  std::size_t* last = row + b.size() + 1;
+  std::size_t* before_last = last + b.size() + 1;
+  std::iota(row, last, 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
-    const std::vector<std::size_t> before_last = std::exchange(last, row);
+    row = std::exchange(before_last, std::exchange(last, row));
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
       row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (same(i, j) ? 0 : 1)});
@@ -52,8 +57,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         row[j] = std::min(row[j], before_last[j - 2] + 1);
       }
     }
+    if (*std::min_element(row, row + b.size() + 1) > most) return most + 1;
   }
-  return row.back();
+  return row[b.size()];
 }
 
 }  // namespace
@@ -80,16 +86,29 @@ std::string quote(std::string_view text) {
   return '"' + printable(text.substr(0, end)) + (end < text.size() ? "...\"" : "\"");
 }
 
-std::string nearest(std::string_view text, std::span<const std::string> names) {
+std::optional<std::string> nearest(std::string_view text, std::span<const std::string> names) {
   text = text.substr(0, longest_quote);
-  // An abbreviation or an extension of a name is closer than its missing letters suggest.
-  const auto distance = [&](std::string_view name) {
-    const std::size_t shared = std::min(text.size(), name.size());
-    const bool is_prefix = shared >= 3 && same_name(text.substr(0, shared), name.substr(0, shared));
-    const auto edits = static_cast<double>(edit_distance(text, name));
-    return is_prefix ? std::min(edits, 1.5 + edits / 100) : edits;
-  };
-  return *std::ranges::min_element(names, {}, distance);
+  std::optional<std::string> best;
+  double least = most_edits + 1;
+  for (const std::string& name : names) {
+    const auto [shorter, longer] = std::minmax({text.size(), name.size()});
+    const std::size_t allowed = std::min(most_edits, (longer + 1) / 3);
+    const std::size_t edits = edit_distance(text, name, allowed);
+    double distance = edits <= allowed ? static_cast<double>(edits) : least;
+    // An abbreviation or an extension of a name is closer than its missing letters suggest.
+    if (shorter >= 3 && same_name(text.substr(0, shorter), name.substr(0, shorter))) {
+      distance = std::min(distance, 1.5 + static_cast<double>(longer - shorter) / 1000);
+    }
+    if (distance >= least) continue;
+    least = distance;
+    best = name;
+  }
+  return best;
+}
+
+std::string did_you_mean(std::string_view text, std::span<const std::string> names) {
+  const std::optional<std::string> name = nearest(text, names);
+  return name ? "; did you mean " + quote(*name) + '?' : ".";
 }
 
 }  // namespace knoll::params

@@ -1,6 +1,7 @@
 // The one exception family for bad input.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -34,7 +35,11 @@ class InputError : public std::runtime_error {
 /// escaped.
 std::string quote(std::string_view text);
 
-/// The name with the least edit distance from `text`, ignoring case. Needs at least one name.
-std::string nearest(std::string_view text, std::span<const std::string> names);
+/// The name that `text` is most likely a slip for, ignoring case: one within about an edit for
+/// every three letters, or one that starts the same way.
+std::optional<std::string> nearest(std::string_view text, std::span<const std::string> names);
+
+/// Ends a sentence about an unknown name: with `; did you mean "NAME"?`, or with a full stop.
+std::string did_you_mean(std::string_view text, std::span<const std::string> names);
 
 }  // namespace knoll::params

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "params/scalar.hpp"
 #include "params/syntax.hpp"
 #include "params/text.hpp"
@@ -36,8 +37,8 @@ class Reader {
   /// A file's values are named by JSON pointers, and settings by their bare names.
   explicit Reader(bool is_file) : is_file_(is_file) {}
 
-  Value read_root(const Node& root, const Param& description) {
-    Value value = read(root, description, "");
+  Value read_root(const Node& root, const Param& description, std::string pointer = "") {
+    Value value = read(root, description, std::move(pointer));
     if (faults_.empty()) return value;
     std::ranges::stable_sort(faults_, {}, &Fault::line);
     if (is_full()) faults_.push_back({0, "", "any further faults are not listed"});
@@ -167,8 +168,8 @@ class Reader {
   std::string unknown(const std::string& key, const std::vector<std::string>& names) const {
     const std::string_view noun = is_file_ ? "key" : "parameter";
     if (names.empty()) return fmt::format("unknown {} {}; none is allowed here", noun, quote(key));
-    return fmt::format("unknown {} {}; did you mean {}? Allowed: {}", noun, quote(key),
-                       quote(nearest(key, names)), fmt::join(names, ", "));
+    return fmt::format("unknown {} {}{} Allowed: {}", noun, quote(key), did_you_mean(key, names),
+                       fmt::join(names, ", "));
   }
 
   bool is_file_;
@@ -183,6 +184,10 @@ Value read_file(std::string_view bytes, const Param& description, const FileLimi
                                      limits.max_bytes));
   }
   return Reader(true).read_root(parse_syntax(decode_file(bytes), limits.max_depth), description);
+}
+
+Value read_node(const Node& node, const Param& description, std::string pointer) {
+  return Reader(true).read_root(node, description, std::move(pointer));
 }
 
 Value read_settings(std::span<const Setting> settings, const Param& description) {

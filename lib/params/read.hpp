@@ -22,6 +22,11 @@ struct FileLimits {
 /// names, numbers in quotes, 8.0 for 8, and a "$schema" key.
 Value read_file(std::string_view bytes, const Param& description, const FileLimits& limits = {});
 
+struct Node;
+
+/// Reads the part of a parsed file that lies at `pointer`.
+Value read_node(const Node& node, const Param& description, std::string pointer);
+
 using Setting = std::pair<std::string, std::string>;
 
 /// Reads decoded name=value pairs, as from a query string, against an object's description.

@@ -25,15 +25,6 @@ bool is_text(const Node& node) {
   return node.type == Node::Type::string || node.type == Node::Type::word;
 }
 
-std::optional<double> number_in(const Node& node) {
-  std::string_view text = trimmed(node.text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return {};
-  return number + 0.0;  // -0 becomes 0
-}
-
 bool add_number(const Node& node, const Param& param, Value& value) {
   const std::optional<double> number = number_in(node);
   if (!number || *number < param.min || *number > param.max) return false;
@@ -145,8 +136,11 @@ std::string shown(const Node& node) {
 
 std::string advice(const Node& node, const Param& param) {
   if (param.kind == Kind::choice && is_text(node)) {
-    return "; did you mean " + quote(nearest(node.text, param.choices)) + '?';
+    return nearest(node.text, param.choices) ? did_you_mean(node.text, param.choices) : "";
   }
+  const bool wants_numbers =
+      param.kind == Kind::number || param.kind == Kind::integer || param.kind == Kind::numbers;
+  if (std::string dash = dash_advice(shown(node)); wants_numbers && !dash.empty()) return dash;
   const bool wants_one = param.kind == Kind::number || param.kind == Kind::integer;
   const std::size_t comma = node.text.find(',');
   if (wants_one && comma != std::string::npos && node.text.find_first_of(digits) < comma) {
@@ -159,6 +153,15 @@ std::string advice(const Node& node, const Param& param) {
 }
 
 }  // namespace
+
+std::optional<double> number_in(const Node& node) {
+  std::string_view text = trimmed(node.text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return {};
+  return number + 0.0;  // -0 becomes 0
+}
 
 std::vector<Node> parts_of(const Node& node) {
   if (node.type == Node::Type::array) return node.items;

@@ -10,6 +10,9 @@
 
 namespace knoll::params {
 
+/// The finite number that a node spells, with or without quotes.
+std::optional<double> number_in(const Node& node);
+
 /// Fills `value.numbers` or `value.text`. Returns why the node does not fit, if it does not.
 std::optional<std::string> read_scalar(const Node& node, const Param& param, Value& value);
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "params/fault.hpp"
+#include "params/text.hpp"
 
 namespace knoll::params {
 namespace {
@@ -38,7 +39,8 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class TreeBuilder final : public Json::json_sax_t {
  public:
-  TreeBuilder(std::string_view text, int max_depth) : text_(text), max_depth_(max_depth) {}
+  TreeBuilder(std::string_view text, int max_depth, const TakeItem& take)
+      : text_(text), max_depth_(max_depth), take_(take) {}
 
   Node build() {
     if (const std::size_t nul = text_.find('\0'); nul != std::string_view::npos) {
@@ -95,7 +97,8 @@ class TreeBuilder final : public Json::json_sax_t {
     if (says("invalid literal")) {
       const std::string_view rest = text_.substr(at, text_.find_first_of("\r\n", at) - at);
       fail(at, "not valid JSON at " + quote(rest) +
-                   ": expected a finite number, or text in straight double quotes");
+                   ": expected a finite number, or text in straight double quotes" +
+                   dash_advice(rest.substr(0, 3)));
     }
     std::string_view reason = message.substr(std::min(message.find(" - ") + 3, message.size()));
     reason = reason.substr(0, reason.find("; last read"));
@@ -137,8 +140,16 @@ class TreeBuilder final : public Json::json_sax_t {
     return {type, is_member ? key_line_ : line, std::exchange(key_, {}), std::move(text)};
   }
 
-  bool add(Node::Type type, std::string text) {
-    open_.back().items.push_back(make(type, std::move(text)));
+  bool add(Node::Type type, std::string text) { return keep(make(type, std::move(text))); }
+
+  bool keep(Node node) {
+    const bool is_in_root_list = open_.size() == 3 && open_[1].type == Node::Type::object &&
+                                 open_[2].type == Node::Type::array;
+    if (take_ && is_in_root_list) {
+      take_(open_.back(), node);
+    } else {
+      open_.back().items.push_back(std::move(node));
+    }
     return true;
   }
 
@@ -154,12 +165,12 @@ class TreeBuilder final : public Json::json_sax_t {
     mark_token();
     Node finished = std::move(open_.back());
     open_.pop_back();
-    open_.back().items.push_back(std::move(finished));
-    return true;
+    return keep(std::move(finished));
   }
 
   std::string_view text_;
   int max_depth_;
+  const TakeItem& take_;
   std::vector<Node> open_;  // the first only holds the root
   std::string key_;
   int key_line_ = 0;
@@ -171,8 +182,8 @@ class TreeBuilder final : public Json::json_sax_t {
 
 }  // namespace
 
-Node parse_syntax(std::string_view text, int max_depth) {
-  return TreeBuilder(text, max_depth).build();
+Node parse_syntax(std::string_view text, int max_depth, const TakeItem& take) {
+  return TreeBuilder(text, max_depth, take).build();
 }
 
 }  // namespace knoll::params

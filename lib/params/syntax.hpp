@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,11 @@ struct Node {
   std::vector<Node> items = {};
 };
 
+/// Is given each item of each list in the root object, as soon as the item is whole. The tree then
+/// leaves those items out, so that a long list need never be held.
+using TakeItem = std::function<void(const Node& list, const Node& item)>;
+
 /// Throws InputError at the first fault of syntax, or at nesting beyond `max_depth`.
-Node parse_syntax(std::string_view text, int max_depth);
+Node parse_syntax(std::string_view text, int max_depth, const TakeItem& take = nullptr);
 
 }  // namespace knoll::params

@@ -74,10 +74,18 @@ std::string decode_file(std::string_view bytes) {
   return text;
 }
 
+std::string dash_advice(std::string_view text) {
+  for (const std::uint32_t code : {0x2212, 0x2010, 0x2011, 0x2012, 0x2013, 0x2014, 0xff0d}) {
+    std::string dash;
+    append_utf8(dash, code);
+    if (text.find(dash) == std::string_view::npos) continue;
+    return fmt::format("; it holds U+{:04X}, a typographic minus or dash: type - instead", code);
+  }
+  return "";
+}
+
 bool same_name(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; };
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [&](char x, char y) { return lower(x) == lower(y); });
+  return std::ranges::equal(a, b, {}, lower_case, lower_case);
 }
 
 std::string json_string(std::string_view text) {

@@ -16,6 +16,13 @@ bool is_utf8(std::string_view text);
 /// broken. Anything else passes unchecked.
 std::string decode_file(std::string_view bytes);
 
+constexpr char lower_case(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
+}
+
+/// Advice to add to a message if `text` holds a dash that only looks like a minus; otherwise empty.
+std::string dash_advice(std::string_view text);
+
 /// Compares without regard to the case of ASCII letters.
 bool same_name(std::string_view a, std::string_view b);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <fmt/ranges.h>
 #include "params/text.hpp"
 
 namespace knoll::params {

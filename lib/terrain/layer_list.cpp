@@ -51,6 +51,9 @@ Param describe(const SourceType& type) {
 Node compile_group(const Value& settings, const Context& context) {
   const auto stack = std::make_shared<const Stack>(compile_layers(settings["layers"], context));
   Traits traits = stack->traits();
+  traits.effort.replace(traits.cost, [stack](const Sampling& how) {
+    return stack->effort_with(stack->size(), {.reads = {{}}}, how);
+  });
   traits.setups.emplace_back([stack](const Extent& extent, const CostBelow&) {
     return stack->setup_cost(stack->size(), extent);
   });
@@ -139,7 +142,8 @@ Param layer_list() {
                             {list("layers", member, 0, most_layers, "Applied in order.")},
                             nullptr}));
   return list("layers", variant("layer", std::move(types), help).shared_as("layer"), 0, most_layers,
-              "Applied in order to a ground of height 0.")
+              "Applied in order to a ground of height 0. Between layers, heights are held within "
+              "1e9 m of 0.")
       .required();
 }
 

@@ -162,11 +162,6 @@ double Terrain::ground_scale(double z) const {
   return surface() == Surface::sphere ? math::sincos_latitude(z).cos : 1;
 }
 
-double Terrain::cost(bool with_materials) const {
-  return compiled_->stack.cost_with(with_materials ? compiled_->painting
-                                                   : compiled_->heights_alone);
-}
-
 Cost Terrain::cost(const Extent& extent, const Wanted& wanted) const {
   Traits reader = wanted.materials ? compiled_->painting : compiled_->heights_alone;
   for (const NamedField& field : wanted.fields) {
@@ -174,7 +169,9 @@ Cost Terrain::cost(const Extent& extent, const Wanted& wanted) const {
   }
   if (wanted.masks != nullptr) reader.include(wanted.masks->traits());
   const Stack& stack = compiled_->stack;
-  return {extent.count * stack.cost_with(reader), stack.setup_cost(stack.size(), extent)};
+  const double placing = surface() == Surface::plane ? 0.3 : extent.is_grid ? 1.5 : 20;
+  return {stack.sampling_cost(stack.size(), reader, extent) + placing * extent.count,
+          stack.setup_cost(stack.size(), extent) + stack.traits().effort.once + reader.effort.once};
 }
 
 NamedField Terrain::field(std::string_view name, const std::string& pointer) const {
@@ -239,12 +236,8 @@ std::vector<float> Terrain::unclamped_heights(const Places& places, const Call& 
 
 std::shared_ptr<const MaskList> Terrain::compile_masks(const Value& list) const {
   auto masks = std::make_shared<const MaskList>(list, compiled_->context);
-  check_cost(cost(*masks), list);
+  check_cost(compiled_->stack.cost_with(masks->traits()), list);
   return masks;
-}
-
-double Terrain::cost(const MaskList& masks) const {
-  return compiled_->stack.cost_with(masks.traits());
 }
 
 void Terrain::weigh(const MaskList& masks, const Places& places, std::span<float> weights,

@@ -60,9 +60,7 @@ class Terrain {
   /// True metres per unit of x or z at that z: 1 on a plane, cos(latitude) on a sphere.
   double ground_scale(double z) const;
 
-  /// Work for one sample, in octaves of 2D Perlin noise (each about 2 ns), at footprint 0.
-  double cost(bool with_materials = false) const;
-
+  /// It takes every mask to be open, so ground that masks rule out takes less.
   Cost cost(const Extent& extent, const Wanted& wanted = {}) const;
 
   /// Throws params::InputError, naming `pointer`, if no field has the name or this world lacks it.
@@ -79,7 +77,6 @@ class Terrain {
 
   /// Compiles a list read against mask_list(), over the finished ground.
   std::shared_ptr<const MaskList> compile_masks(const params::Value& list) const;
-  double cost(const MaskList& masks) const;
   /// The masks' joint weight, 0 to 1, at each place. An empty list gives 1.
   void weigh(const MaskList& masks, const Places& places, std::span<float> weights,
              const Call& call = {}) const;

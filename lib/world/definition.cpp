@@ -3,6 +3,7 @@
 #include "features/bricks.hpp"
 #include "features/objects.hpp"
 #include "features/voxel_keys.hpp"
+#include "math/hash.hpp"
 #include "terrain/terrain.hpp"
 #include "world/view.hpp"
 
@@ -29,7 +30,8 @@ const params::Param& description() {
 
 Definition::Definition(std::string_view bytes, const params::FileLimits& limits)
     : values_(params::read_file(bytes, description(), limits)),
-      minimal_json_(params::minimal_json(values_)) {
+      minimal_json_(params::minimal_json(values_)),
+      digest_(math::hash_text(minimal_json_)) {
   // Only compiling shows what a world costs.
   const terrain::Terrain trial(values_, seed());
   const features::Objects trial_objects(values_["objects"], trial);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <cstdint>
 #include "params/read.hpp"
 
 namespace knoll::world {
@@ -19,12 +20,15 @@ class Definition {
   const params::Value& values() const { return values_; }
   /// The same world with no comments or white space; it reads back to an equal definition.
   const std::string& minimal_json() const { return minimal_json_; }
+  /// A hash of all that the world is made from. The contents of any file that it names belong here.
+  std::uint64_t digest() const { return digest_; }
   const std::string& title() const { return values_["title"].text; }
   const std::string& seed() const { return values_["seed"].text; }
 
  private:
   params::Value values_;
   std::string minimal_json_;
+  std::uint64_t digest_;
 };
 
 }  // namespace knoll::world

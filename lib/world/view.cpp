@@ -11,7 +11,6 @@ namespace {
 
 /// The search looks at this many places a side, and at each takes the corners of a square.
 constexpr int places_a_side = 45;
-static_assert(3 * 4 * places_a_side * places_a_side <= view_samples);
 
 struct Area {
   double x;
@@ -19,10 +18,32 @@ struct Area {
   double width;
 };
 
+/// Each pass searches the three places a side around the best of the pass before.
+double narrowed(double width) { return 3 * (width / places_a_side); }
+
+struct Search {
+  double probe;
+  std::vector<double> widths;  ///< of each pass; none if the file names the place
+};
+
+Search search_of(const World& world) {
+  const params::Value& view = world.definition().values()["view"];
+  if (view["center"].present) return {};
+  const double tile = std::ldexp(math::circumference_m, -static_cast<int>(view["zoom"].number()));
+  // On a globe, everywhere within about 60 degrees of the equator and 75 of the prime meridian.
+  const double widest = 0.42 * math::circumference_m;
+  const bool is_globe = world.terrain().surface() == terrain::Surface::sphere;
+  std::vector<double> widths{is_globe ? widest : std::min(32 * tile, widest)};
+  while (widths.size() < 3 && narrowed(widths.back()) > 4 * tile)
+    widths.push_back(narrowed(widths.back()));
+  return {tile / 4, widths};
+}
+
 /// The centre of the most striking land in the area. A place scores its relief across a square of
 /// `probe` a side, with a little for height. Neighbours' scores are added, so that one lone cliff
 /// does not win, and a mix of materials counts in favour.
-Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe) {
+Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe,
+                 const terrain::Call& call) {
   const double step = area.width / places_a_side;
   const auto offset = [&](int place) { return (place - places_a_side / 2.0 + 0.5) * step; };
   std::vector<double> x;
@@ -35,7 +56,7 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
   const terrain::Places places = terrain::Places::grid(x, z, probe / 4);
   std::vector<float> heights(places.size());
   std::vector<std::uint8_t> materials(places.size());
-  terrain.sample(places, {.heights = heights, .materials = materials});
+  terrain.sample(places, {.heights = heights, .materials = materials}, call);
   const auto first_sample = [&](int column, int row) { return 2 * (row * x.size() + column); };
   const auto ruggedness = [&](int column, int row) {
     const float* north = &heights[first_sample(column, row)];
@@ -46,7 +67,7 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
     };
     return above_sea(high) - 0.85 * above_sea(low);
   };
-  Area best{area.x, area.z, 3 * step};
+  Area best{area.x, area.z, narrowed(area.width)};
   double best_score = 0;
   for (int row = 1; row + 1 < places_a_side; ++row) {
     for (int column = 1; column + 1 < places_a_side; ++column) {
@@ -59,7 +80,7 @@ Area most_rugged(const terrain::Terrain& terrain, const Area& area, double probe
       score *= 3 + static_cast<double>(seen.count());
       if (score <= best_score) continue;
       best_score = score;
-      best = {area.x + offset(column), area.z + offset(row), 3 * step};
+      best = {area.x + offset(column), area.z + offset(row), best.width};
     }
   }
   return best;
@@ -78,23 +99,27 @@ params::Param view_key() {
                 "Where a viewer should open the world.");
 }
 
-View suggest_view(const World& world) {
+View suggest_view(const World& world, const terrain::Call& call) {
   const params::Value& view = world.definition().values()["view"];
-  const double zoom = view["zoom"].number();
   Area area{};
-  if (view["center"].present) {
-    area = {view["center"].numbers[0], view["center"].numbers[1], 0};
-  } else {
-    const double tile = std::ldexp(math::circumference_m, -static_cast<int>(zoom));
-    // On a globe, everywhere within about 60 degrees of the equator and 75 of the prime meridian.
-    const double widest = 0.42 * math::circumference_m;
-    const bool is_globe = world.terrain().surface() == terrain::Surface::sphere;
-    area.width = is_globe ? widest : std::min(32 * tile, widest);
-    for (int pass = 0; pass < 3 && (pass == 0 || area.width > 4 * tile); ++pass) {
-      area = most_rugged(world.terrain(), area, tile / 4);
-    }
+  if (view["center"].present) area = {view["center"].numbers[0], view["center"].numbers[1], 0};
+  const Search search = search_of(world);
+  for (const double width : search.widths) {
+    area = most_rugged(world.terrain(), {area.x, area.z, width}, search.probe, call);
   }
-  return {math::longitude_of_x(area.x), math::latitude_of_z(area.z), zoom};
+  return {math::longitude_of_x(area.x), math::latitude_of_z(area.z), view["zoom"].number()};
+}
+
+terrain::Cost view_cost(const World& world) {
+  constexpr double samples = 4 * places_a_side * places_a_side;
+  constexpr double cost_of_scoring = 8;
+  const Search search = search_of(world);
+  terrain::Cost total;
+  for (const double width : search.widths) {
+    const terrain::Extent extent{samples, search.probe / 4, width, width, true};
+    total = total + world.terrain().cost(extent, {.materials = true}) + cost_of_scoring * samples;
+  }
+  return total;
 }
 
 }  // namespace knoll::world

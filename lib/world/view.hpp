@@ -12,10 +12,8 @@ struct View {
 };
 
 /// The file's `view`. Where that names no place, the most rugged land that a search finds.
-/// The search costs about as much as view_samples heights with their materials.
-View suggest_view(const World& world);
-
-inline constexpr int view_samples = 24576;
+View suggest_view(const World& world, const terrain::Call& call = {});
+terrain::Cost view_cost(const World& world);
 
 /// Describes the `view` key.
 params::Param view_key();

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "formats/raster.hpp"
 #include "server/commands/command.hpp"
 #include "server/config/config.hpp"
@@ -33,8 +35,9 @@ std::vector<Param> general_flags() {
           .otherwise("0"),
       config_file_flag()};
   for (Param& key : config_keys()) {
-    if (key.name != "worlds") continue;
-    key.help = "A folder of world files, whose names --world may then take.";
+    if (key.name != "worlds" && key.name != "region_cache_mb") continue;
+    if (key.name == "worlds")
+      key.help = "A folder of world files, whose names --world may then take.";
     flags.push_back(std::move(key));
   }
   for (Param& param : formats::raster_params("one pixel in a pyramid and 0 in a raster")) {
@@ -83,12 +86,11 @@ bool is_pyramid(const Value& flags) {
   if (extension == "pmtiles") {
     throw InputError("output", "cannot be PMTiles; export .mbtiles, then run pmtiles convert");
   }
-  for (const char* raster : {"png", "r16", "raw", "f32", "tif", "tiff"}) {
-    if (extension == raster) return false;
-  }
+  if (formats::find_raster_format(extension) != nullptr) return false;
   for (const char* other : {"jpg", "jpeg", "webp", "exr", "glb", "json", "sqlite", "db", "zip"}) {
     if (extension != other) continue;
-    throw InputError("output", "must end in .png, .r16, .f32, .tif or .mbtiles, or be a folder");
+    throw InputError("output", fmt::format("must end in .{} or .mbtiles, or be a folder",
+                                           fmt::join(formats::raster_extensions(), ", .")));
   }
   if (extension == "mbtiles" || flags["zoom"].given) return true;
   return std::ranges::none_of(raster_flags(), [&](const Param& p) { return flags[p.name].given; });

@@ -40,7 +40,7 @@ Config settle_threads(Config config) {
 int serve(const Invocation& invocation) {
   prepare_process();
   Planner planner(settle_threads(load_config(invocation.flags)), all_routes());
-  const std::vector<std::string> loading = planner.catalogue.reload();
+  const std::vector<std::string> loading = planner.load_worlds();
   try {
     planner.find_world(planner.config.default_world);
   } catch (const Problem& problem) {
@@ -54,11 +54,11 @@ int serve(const Invocation& invocation) {
   std::fflush(stdout);
   for (const std::string& line : loading) log.event(line);
 
-  Housekeeper housekeeper(planner.catalogue, [&](std::string_view line) { log.event(line); });
+  Housekeeper housekeeper(planner.folder, [&](std::string_view line) { log.event(line); });
   const bool is_drained = server.run([&] { housekeeper.hurry(); });
   if (!is_drained) log.event("stopping with requests unfinished");
-  // Neither a render nor a write to a stalled pipe can be interrupted, so do not wait for them.
-  if (!log.flush() || !is_drained || responder.pool().usage().running > 0) std::_Exit(0);
+  // A write to a stalled pipe cannot be interrupted, and a missed deadline allows no more waiting.
+  if (!log.flush() || !is_drained) std::_Exit(0);
   return 0;
 }
 

@@ -10,4 +10,8 @@ std::string_view version();
 /// 16 hexadecimal digits that change with any source file.
 std::string_view build_id();
 
+/// The same for the code that decides the bytes of a world's replies. The viewer, the HTTP layer
+/// and the commands are no part of it, so changing them keeps every tile's ETag.
+std::string_view render_id();
+
 }  // namespace knoll::server

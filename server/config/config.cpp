@@ -35,7 +35,9 @@ Param seconds(std::string name, std::string fallback, std::string help) {
 
 std::vector<Param> service_keys() {
   return {
-      text("host", 255, "Address to listen on; 0.0.0.0 or :: for all.").otherwise("127.0.0.1"),
+      text("host", 255,
+           "Address to listen on; 0.0.0.0 or :: for all. `localhost` is 127.0.0.1 and ::1.")
+          .otherwise("localhost"),
       integer("port", 0, 65535, "Port to listen on; 0 takes a free one.").otherwise("8080"),
       integer("threads", 0, 1024, "Render threads; 0 is one for each usable CPU.").otherwise("0"),
       integer("io_threads", 0, 256, "Network threads; 0 is one for every four usable CPUs.")
@@ -51,6 +53,9 @@ std::vector<Param> service_keys() {
       integer("compiled_mb", 1, 1 << 16, "Memory for inline worlds and worlds compiled for a seed.")
           .in("MiB")
           .otherwise("16"),
+      integer("region_cache_mb", 0, 1 << 24, "Memory for what is kept between requests for rivers.")
+          .in("MiB")
+          .otherwise("256"),
       text("public_url", 2048, "The base of advertised URLs, as in https://example.com/terrain."),
       names("trusted_proxies", "Addresses or CIDR ranges whose forwarded headers are believed."),
       names("cors_origins", "Origins whose pages may read replies; * is any.").otherwise("*"),
@@ -74,13 +79,13 @@ std::vector<Param> limit_keys() {
           .otherwise("256"),
       integer("max_head_kb", 1, 60, "A request's line and headers.").in("KiB").otherwise("16"),
       integer("max_body_kb", 1, 1 << 20, "A request's body.").in("KiB").otherwise("4096"),
-      integer("max_points", 1, 1e7, "Points or values in one request.").otherwise("100000"),
+      integer("max_points", 1, most_points, "Points or values in one request.").otherwise("100000"),
       integer("max_world_kb", 1, 16384, "A world file, also once inflated from an id.")
           .in("KiB")
           .otherwise("256"),
       integer("max_depth", 4, 256, "Levels of nesting in JSON.").otherwise("32"),
-      integer("max_layers", 1, 64, "Layers in a world.").otherwise("64"),
-      integer("max_octaves", 1, 32, "Octaves in a fractal or warp.").otherwise("32"),
+      integer("max_layers", 1, 64, "Layers in a world, with those in groups.").otherwise("64"),
+      integer("max_octaves", 1, 32, "Octaves in a fractal, warp or erosion.").otherwise("32"),
       integer("max_id_length", 16, 60000, "Characters in an inline id.").otherwise("6000"),
       seconds("head_seconds", "10", "Time to send a request's head."),
       seconds("body_seconds", "30", "Time to send a request's body."),
@@ -167,6 +172,7 @@ Config::Config(const Value& settings)
       default_world(settings["default_world"].text),
       inline_worlds(settings["inline_worlds"].flag()),
       compiled_bytes(count(settings["compiled_mb"]) * mib),
+      region_cache_bytes(count(settings["region_cache_mb"]) * mib),
       public_url(checked_public_url(settings["public_url"].text)),
       trusted_proxies(texts(settings["trusted_proxies"])),
       cors_origins(texts(settings["cors_origins"])),

@@ -11,6 +11,9 @@
 
 namespace knoll::server {
 
+/// The most that the max_points setting can allow.
+inline constexpr int most_points = 10'000'000;
+
 /// Every setting, with its default.
 std::vector<params::Param> config_keys();
 
@@ -32,6 +35,7 @@ struct Config {
   std::string default_world;
   bool inline_worlds;
   std::size_t compiled_bytes;
+  std::size_t region_cache_bytes;
   std::string public_url;
   std::vector<std::string> trusted_proxies;
   std::vector<std::string> cors_origins;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include <fmt/ranges.h>
 #include "params/fault.hpp"
 #include "server/export/output_file.hpp"
 #include "server/export/tile_store.hpp"

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <optional>
 
+#include <fmt/ranges.h>
+#include "formats/raster.hpp"
 #include "server/export/export.hpp"
 #include "server/export/output_file.hpp"
 #include "server/export/progress.hpp"
@@ -88,6 +90,9 @@ PyramidJob read_job(const Value& flags, const LocalClient& client) {
   if (!base.empty() && !base.ends_with('/')) base += '/';
   const world::View view = world::suggest_view(*world);
 
+  // Settings that every tile would refuse are refused before any file is touched.
+  formats::Raster::read(flags, world->terrain(), {}, formats::find_raster_format(format), 0);
+
   PyramidJob job;
   job.output = flags["output"].text;
   job.force = flags["force"].flag();
@@ -125,8 +130,9 @@ class Tiles {
     return pyramid_.at(index * shard_.count + shard_.remainder);
   }
 
-  std::string render(const grid::TileAddress& tile) const {
-    return client_.get(fmt::format("/tiles/{}/{}/{}.{}", tile.zoom, tile.x, tile.y, suffix_)).body;
+  std::string render(const grid::TileAddress& tile, const terrain::Call& call = {}) const {
+    return client_.get(fmt::format("/tiles/{}/{}/{}.{}", tile.zoom, tile.x, tile.y, suffix_), call)
+        .body;
   }
 
  private:
@@ -167,10 +173,10 @@ void export_pyramid(const Value& flags, const LocalClient& client, int threads) 
   std::string summary = fmt::format("{}: {} tiles", job.output.string(), tiles.size());
   try {
     Progress progress(tiles.size(), "tiles");
-    Workers(threads).run(tiles.size(), [&](std::uint64_t index) {
+    Workers(threads).run(tiles.size(), [&](std::uint64_t index, const terrain::Call& call) {
       const grid::TileAddress address = tiles.at(index);
       if (store->has(address)) return progress.add_skipped();
-      store->put(address, tiles.render(address));
+      store->put(address, tiles.render(address, call));
       progress.add_done(1);
     });
     const bool is_whole = store->finish();

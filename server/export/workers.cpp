@@ -23,7 +23,7 @@ void catch_signals() {
 
 }  // namespace
 
-void Workers::run(std::uint64_t count, const std::function<void(std::uint64_t)>& task) {
+void Workers::run(std::uint64_t count, const Task& task) {
   catch_signals();
   const auto take = [&]() -> std::optional<std::uint64_t> {
     const std::lock_guard lock(mutex_);
@@ -32,12 +32,22 @@ void Workers::run(std::uint64_t count, const std::function<void(std::uint64_t)>&
   };
   const auto work = [&] {
     try {
-      while (const auto index = take()) task(*index);
+      while (const auto index = take()) task(*index, {stop_.get_token()});
     } catch (...) {
       fail(std::current_exception());
     }
   };
   {
+    // A signal's handler may only set a flag, so a thread passes that on.
+    const std::jthread watcher([this](const std::stop_token& is_over) {
+      std::mutex unshared;
+      std::unique_lock lock(unshared);
+      while (!is_signalled && !is_over.stop_requested()) {
+        std::condition_variable_any().wait_for(lock, is_over, std::chrono::milliseconds(20),
+                                               [] { return false; });
+      }
+      if (!is_over.stop_requested()) fail(std::make_exception_ptr(Interrupted()));
+    });
     std::vector<std::jthread> others;
     for (int i = 1; i < threads_; ++i) others.emplace_back(work);
     work();
@@ -60,6 +70,7 @@ void Workers::in_turn(std::uint64_t task, const std::function<void()>& step) {
 void Workers::fail(std::exception_ptr failure) {
   const std::lock_guard lock(mutex_);
   if (!failure_) failure_ = std::move(failure);
+  stop_.request_stop();
   turn_changed_.notify_all();
 }
 

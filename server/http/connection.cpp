@@ -210,14 +210,23 @@ bool Connection::read_request() {
 
 void Connection::watch_for_leaving() {
   if (!input_has_ended_) return receive();
-  if (responder_.pool().withdraw(exchange_.ticket, *this)) close();
+  if (responder_.pool().withdraw_if_queued(exchange_.ticket, *this)) return close();
+  if (sent_ > 0) return;
+  // A client that has left looks like one that has only finished sending, until it is sent
+  // something: then it answers with a reset. Every reply starts with this byte.
+  error_code error;
+  sent_ = socket_.write_some(asio::buffer("H", 1), error);
+  if (error && error != asio::error::would_block) return close();
+  socket_.async_wait(Socket::wait_error, [self = shared_from_this()](const error_code& failure) {
+    if (!failure && self->stage_ == Stage::waiting) self->close();
+  });
 }
 
 void Connection::deliver(ContentPtr content) {
   asio::post(executor_, [self = shared_from_this(), content = std::move(content)]() mutable {
     if (self->stage_ != Stage::waiting) return;
-    if (self->responder_.resume(self->exchange_, std::move(content), self)) return self->reply();
-    self->watch_for_leaving();
+    self->responder_.resume(self->exchange_, std::move(content));
+    self->reply();
   });
 }
 
@@ -248,7 +257,6 @@ void Connection::reply() {
   if (keeps_alive_ && reader_.is_http_1_0()) head_.append("Connection: keep-alive\r\n");
   head_.append("\r\n");
   if (is_head) exchange_.body = {};
-  sent_ = 0;
   stage_ = Stage::writing;
   send();
 }
@@ -284,6 +292,7 @@ void Connection::send() {
 }
 
 void Connection::on_sent() {
+  sent_ = 0;
   responder_.record(exchange_, peer_);
   hold(0);
   exchange_.endpoint = std::nullopt;

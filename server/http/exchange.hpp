@@ -29,6 +29,7 @@ struct HttpRequest {
   std::string forwarded;
   std::string forwarded_for;
   std::string forwarded_host;
+  std::string forwarded_port;
   std::string forwarded_prefix;
   std::string forwarded_proto;
   std::string body;

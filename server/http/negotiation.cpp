@@ -36,9 +36,9 @@ bool accepts_gzip(std::string_view accept_encoding) {
   return accepts_any;
 }
 
-bool lists_etag(std::string_view list, std::string_view etag) {
+bool lists_etag(std::string_view list, std::string_view etag, Comparison comparison) {
   return std::ranges::any_of(split(list, ','), [&](std::string_view item) {
-    return item == "*" || item.substr(item.starts_with("W/") ? 2 : 0) == etag;
+    return item.substr(comparison == Comparison::weak && item.starts_with("W/") ? 2 : 0) == etag;
   });
 }
 

@@ -9,8 +9,11 @@ namespace knoll::server {
 
 bool accepts_gzip(std::string_view accept_encoding);
 
-/// Whether a list of entity tags, or "*", covers `etag`. The comparison is weak.
-bool lists_etag(std::string_view list, std::string_view etag);
+/// If-None-Match compares weakly, which ignores W/, and If-Match strongly.
+enum class Comparison : bool { weak, strong };
+
+/// Whether a list of entity tags names `etag` itself, as "*" does not.
+bool lists_etag(std::string_view list, std::string_view etag, Comparison comparison);
 
 struct ByteRange {
   std::size_t first;

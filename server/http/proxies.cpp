@@ -49,6 +49,17 @@ void check_characters(const char* header, std::string_view text, std::string_vie
   }
 }
 
+std::string_view without_port(std::string_view host) {
+  return host.ends_with(']') ? host : host.substr(0, host.rfind(':'));
+}
+
+std::string_view checked_port(std::string_view text) {
+  std::uint16_t port = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, port).ptr == end && port != 0) return text;
+  throw params::InputError("X-Forwarded-Port", params::quote(text) + " is not from 1 to 65535");
+}
+
 }  // namespace
 
 TrustedProxies::TrustedProxies(std::span<const std::string> ranges) {
@@ -91,10 +102,13 @@ std::string TrustedProxies::client_address(const HttpRequest& request, const Pee
 std::string base_url(const HttpRequest& request, const Peer& peer) {
   std::string_view host = request.host.empty() ? peer.local_host : request.host;
   std::string_view prefix;
+  std::string_view port;
   bool is_secure = false;
   if (peer.is_trusted) {
     const std::string_view named = forwarded(request, "host", request.forwarded_host);
     if (!named.empty()) host = named;
+    // A port that the proxy gives with the host is the one that its client typed.
+    if (without_port(named) == named) port = first_item(request.forwarded_port);
     is_secure = params::same_name(forwarded(request, "proto", request.forwarded_proto), "https");
     prefix = first_item(request.forwarded_prefix);
     while (prefix.starts_with('/')) prefix.remove_prefix(1);
@@ -103,7 +117,9 @@ std::string base_url(const HttpRequest& request, const Peer& peer) {
   }
   check_characters("Host", host, ".:-_[]");
   std::string url = is_secure ? "https://" : "http://";
-  url += host;
+  url += port.empty() ? host : without_port(host);
+  if (!port.empty() && port != (is_secure ? "443" : "80"))
+    url.append(":").append(checked_port(port));
   if (!prefix.empty()) url.append("/").append(prefix);
   return url;
 }

@@ -30,8 +30,8 @@ class TrustedProxies {
   std::vector<Range> ranges_;
 };
 
-/// From Host, or from a trusted peer's Forwarded or X-Forwarded-Proto, -Host and -Prefix. Throws
-/// params::InputError if they make no URL.
+/// From Host, or from a trusted peer's Forwarded or X-Forwarded-Proto, -Host, -Port and -Prefix.
+/// Throws params::InputError if they make no URL.
 std::string base_url(const HttpRequest& request, const Peer& peer);
 
 }  // namespace knoll::server

@@ -5,6 +5,7 @@
 #include <boost/beast/http/basic_parser.hpp>
 #include <optional>
 
+#include <boost/version.hpp>
 #include "params/text.hpp"
 
 namespace knoll::server {
@@ -27,6 +28,7 @@ constexpr std::pair<std::string_view, std::string HttpRequest::*> kept_headers[]
     {"forwarded", &HttpRequest::forwarded},
     {"x-forwarded-for", &HttpRequest::forwarded_for},
     {"x-forwarded-host", &HttpRequest::forwarded_host},
+    {"x-forwarded-port", &HttpRequest::forwarded_port},
     {"x-forwarded-prefix", &HttpRequest::forwarded_prefix},
     {"x-forwarded-proto", &HttpRequest::forwarded_proto},
 };
@@ -84,6 +86,11 @@ class RequestReader::Parser : public http::basic_parser<true> {
       }
     }
   }
+
+#if BOOST_VERSION >= 109000
+  void on_trailer_field_impl(http::field /*field*/, Text /*name*/, Text /*value*/,
+                             error_code& /*error*/) override {}
+#endif
 
   void on_header_impl(error_code& /*error*/) override { is_past_head_ = true; }
 

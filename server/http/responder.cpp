@@ -13,10 +13,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A POST is planned on the pool, so its place in the queue can only go by its length.
+/// A body or an inline world is read on the pool, so its first place in the queue goes by these.
 constexpr double cost_per_body_byte = 10;
-/// Of a world like the planet.
-constexpr double cost_of_compiling = 1e6;
+constexpr double cost_of_reading_a_world = 1e6;
 
 /// Of the cache's budget, one part in this many goes to hot copies and a quarter as much to
 /// shortcuts.
@@ -31,14 +30,14 @@ bool wants_gzip(const HttpRequest& request) {
   return request.range.empty() && accepts_gzip(request.accept_encoding);
 }
 
-std::shared_ptr<const Label> label_of(const Prepared& prepared, bool prefers_gzip) {
+std::shared_ptr<const Label> label_of(const Identified& request, bool prefers_gzip) {
   auto label = std::make_shared<Label>();
-  label->may_be_gzip = prepared.plan.gzip != Gzip::never;
+  label->may_be_gzip = request.delivery.may_gzip;
   label->is_gzip = label->may_be_gzip && prefers_gzip;
-  if (!prepared.plan.is_volatile) {
-    label->key = (label->is_gzip ? "gzip " : "plain ") + prepared.key;
+  if (!request.delivery.is_volatile && request.endpoint->route.method == Method::get) {
+    label->key = (label->is_gzip ? "gzip " : "plain ") + request.key;
     label->etag = fmt::format("\"{:016x}\"", math::hash_text(label->key));
-    label->is_immutable = prepared.is_immutable;
+    label->is_immutable = request.is_immutable;
   }
   return label;
 }
@@ -101,27 +100,20 @@ bool Responder::start(Exchange& exchange, const Peer& peer, const std::shared_pt
         fmt::format("{} {} {} {} {}", planner_.catalogue.generation(), wants_gzip(request),
                     request.method, base, request.target);
     if (!peer.is_late && take_shortcut(exchange, spelling)) return true;
-    Resolved resolved = planner_.resolve(request.method, request.target);
+    const Resolved resolved = planner_.resolve(request.method, request.target);
     const Endpoint& endpoint = *resolved.match.endpoint;
     exchange.endpoint = endpoint.index;
     const std::string& pattern = endpoint.route.pattern;
     if (peer.is_late && pattern != "/healthz" && pattern != "/metrics") {
       throw Problem(503, "the server is shutting down");
     }
-    if (endpoint.route.method == Method::post) {
-      start_post(exchange, std::move(resolved), std::move(base), waiter);
-      return false;
-    }
-    if (!planner_.is_quick_to_prepare(resolved)) {
-      prepare_on_pool(exchange, spelling, std::move(resolved), std::move(base), waiter);
-      return false;
-    }
-    if (!start_get(exchange, planner_.prepare(resolved, base), waiter)) return false;
-    if (exchange.source == Source::hit && exchange.label) {
-      shortcuts_.insert(spelling,
-                        std::make_shared<Shortcut>(Shortcut{endpoint.index, exchange.label}),
-                        sizeof(Label) + exchange.label->key.capacity());
-    }
+    const auto identified = std::make_shared<const Identified>(planner_.identify(resolved, base));
+    exchange.label = label_of(*identified, wants_gzip(request));
+    if (!answer_without_render(exchange)) return start_render(exchange, identified, waiter);
+    if (!exchange.label) return true;  // it was refused after all
+    shortcuts_.insert(spelling,
+                      std::make_shared<Shortcut>(Shortcut{endpoint.index, exchange.label}),
+                      sizeof(Label) + exchange.label->key.capacity());
     return true;
   } catch (const std::exception&) {
     finish(exchange, current_problem());
@@ -137,82 +129,89 @@ bool Responder::take_shortcut(Exchange& exchange, const std::string& spelling) {
   return answer_without_render(exchange);
 }
 
-void Responder::prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
-                                std::string base, const std::shared_ptr<Waiter>& waiter) {
-  auto work = [this, resolved = std::move(resolved), base = std::move(base)] {
-    auto content = std::make_shared<Content>();
-    content->status = 0;
-    content->prepared = std::make_shared<Prepared>(planner_.prepare(resolved, base));
-    return content;
-  };
-  exchange.ticket = pool_.submit(spelling, cost_of_compiling, std::move(work), waiter);
-}
-
-bool Responder::resume(Exchange& exchange, ContentPtr content,
-                       const std::shared_ptr<Waiter>& waiter) {
-  try {
-    if (content->prepared) return start_get(exchange, *content->prepared, waiter);
-  } catch (const std::exception&) {
-    content = current_problem();
-  }
-  finish(exchange, std::move(content));
-  return true;
-}
-
-bool Responder::start_get(Exchange& exchange, Prepared prepared,
-                          const std::shared_ptr<Waiter>& waiter) {
-  exchange.label = label_of(prepared, wants_gzip(exchange.request));
-  if (answer_without_render(exchange)) return true;
+bool Responder::start_render(Exchange& exchange, const std::shared_ptr<const Identified>& request,
+                             const std::shared_ptr<Waiter>& waiter) {
   const Label& label = *exchange.label;
-  if (prepared.plan.is_instant) {
-    finish(exchange, render_content(prepared.plan, label.is_gzip));
+  const bool is_get = request->endpoint->route.method == Method::get;
+  const std::optional<Appraisal> appraisal =
+      is_get ? planner_.appraise_at_hand(*request) : std::nullopt;
+  if (appraisal && answer_precondition(exchange)) return true;
+  if (appraisal && appraisal->plan.is_instant) {
+    finish(exchange, render_content(appraisal->plan, label.is_gzip));
     return true;
   }
-  const double cost = prepared.plan.cost;
-  auto work = [this, plan = std::move(prepared.plan), is_gzip = label.is_gzip] {
-    return render(plan, is_gzip);
-  };
-  exchange.ticket = pool_.submit(label.key, cost, std::move(work), waiter);
+  RenderPool::Task task =
+      task_for(request, is_get ? "" : std::move(exchange.request.body), label.is_gzip);
+  if (appraisal) task = {appraisal->likely_cost, std::move(task.work)};
+  exchange.ticket = pool_.submit(label.key, std::move(task), waiter);
+  if (!is_get) return false;
   const RenderPool::Ticket& ticket = exchange.ticket;
   exchange.source = ticket.cached      ? Source::hit
                     : ticket.is_shared ? Source::shared_miss
                                        : Source::miss;
   metrics_.count_lookup(exchange.source);
-  if (ticket.cached) finish(exchange, ticket.cached);
+  if (ticket.cached) resume(exchange, ticket.cached);
   return ticket.cached != nullptr;
 }
 
-void Responder::start_post(Exchange& exchange, Resolved resolved, std::string base,
-                           const std::shared_ptr<Waiter>& waiter) {
-  const double cost = cost_per_body_byte * static_cast<double>(exchange.request.body.size());
-  auto work = [this, resolved = std::move(resolved), base = std::move(base),
-               body = std::move(exchange.request.body), as_gzip = wants_gzip(exchange.request)] {
-    const Plan plan = planner_.prepare(resolved, base, body).plan;
-    return render(plan, as_gzip && plan.gzip != Gzip::never);
+RenderPool::Task Responder::task_for(std::shared_ptr<const Identified> request, std::string body,
+                                     bool as_gzip) {
+  const double cost = cost_per_body_byte * static_cast<double>(body.size()) +
+                      (request->edition ? 0 : cost_of_reading_a_world);
+  const auto text = std::make_shared<const std::string>(std::move(body));
+  const auto work = [this, request, text, as_gzip](const std::stop_token& stop) {
+    const Clock::time_point start = Clock::now();
+    const Plan plan = planner_.plan(*request, *text, stop);
+    metrics_.count_render_start();
+    ContentPtr content = render_content(plan, as_gzip, {stop});
+    metrics_.count_render_time(seconds_since(start));
+    return content;
   };
-  exchange.ticket = pool_.submit("", cost, std::move(work), waiter);
+  return {cost, work, [this, request = std::move(request), text](const std::stop_token& stop) {
+            return planner_.appraise(*request, *text, stop).likely_cost;
+          }};
 }
 
+void Responder::resume(Exchange& exchange, ContentPtr content) const {
+  if (content->status != 200 || !answer_precondition(exchange))
+    finish(exchange, std::move(content));
+}
+
+/// A tag that this server would give shows that the request is valid, as a stored reply does.
 bool Responder::answer_without_render(Exchange& exchange) {
-  const HttpRequest& request = exchange.request;
   const Label& label = *exchange.label;
   if (label.key.empty()) return false;
-  if (!request.if_match.empty() && !lists_etag(request.if_match, label.etag)) {
-    throw Problem(412, "If-Match does not list the current ETag, " + label.etag);
-  }
-  if (!request.if_none_match.empty() && lists_etag(request.if_none_match, label.etag)) {
-    exchange.source = Source::hit;
-    begin_reply(exchange, 304);
-    add_label(exchange);
-    return true;
-  }
+  const std::string& known = exchange.request.if_none_match;
+  if (!known.empty() && lists_etag(known, label.etag, Comparison::weak))
+    return answer_precondition(exchange);
   ContentPtr cached = pool_.cache().find(label.key);
   if (!cached) return false;
+  if (answer_precondition(exchange)) return true;
   exchange.source = Source::hit;
   metrics_.count_lookup(Source::hit);
   auto copy = hot_.on_hit(label.key, *cached);
   finish(exchange, std::move(cached));
   if (exchange.status < 300) exchange.copy = std::move(copy);
+  return true;
+}
+
+/// For a request that is known to be valid. True if it has been given a 304 or a 412.
+bool Responder::answer_precondition(Exchange& exchange) const {
+  const HttpRequest& request = exchange.request;
+  const std::string& etag = exchange.label->etag;
+  if (etag.empty()) return false;
+  const auto covers = [&](const std::string& list, Comparison comparison) {
+    return list == "*" || lists_etag(list, etag, comparison);
+  };
+  if (!request.if_match.empty() && !covers(request.if_match, Comparison::strong)) {
+    finish(exchange, problem_content(412, "If-Match does not list the current ETag, " + etag));
+    return true;
+  }
+  if (request.if_none_match.empty() || !covers(request.if_none_match, Comparison::weak))
+    return false;
+  exchange.source = Source::hit;
+  begin_reply(exchange, 304);
+  add_label(exchange);
   return true;
 }
 
@@ -280,20 +279,13 @@ void Responder::record(const Exchange& exchange, const Peer& peer) {
                     .seconds = seconds_since(exchange.started)};
   metrics_.count_request(visit);
   if (exchange.status == 500) {
+    metrics_.count_render_failure();
     log_.event(fmt::format("500 for {}: {}", params::quote(request.target),
                            exchange.body.substr(0, exchange.body.find('\n'))));
   }
   if (log_.logs_requests()) {
     log_.request(visit, proxies_.client_address(request, peer));
   }
-}
-
-ContentPtr Responder::render(const Plan& plan, bool as_gzip) {
-  const Clock::time_point start = Clock::now();
-  metrics_.count_render_start();
-  ContentPtr content = render_content(plan, as_gzip);
-  metrics_.count_render_time(seconds_since(start));
-  return content;
 }
 
 std::string Responder::scrape() {
@@ -308,6 +300,7 @@ std::string Responder::scrape() {
       .connections = connections,
       .buffered_bytes = buffered_bytes,
       .compiled_bytes = planner_.catalogue.compiled_bytes(),
+      .region_bytes = terrain::region_cache().usage().bytes,
       .broken_world_files = planner_.catalogue.broken_files(),
       .dropped_log_lines = log_.dropped_lines(),
   });

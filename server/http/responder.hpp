@@ -21,8 +21,8 @@ class Responder {
 
   /// True if the reply is ready. Otherwise the waiter will be given the content to resume() with.
   bool start(Exchange& exchange, const Peer& peer, const std::shared_ptr<Waiter>& waiter);
-  /// The same, for what the waiter was given.
-  bool resume(Exchange& exchange, ContentPtr content, const std::shared_ptr<Waiter>& waiter);
+  /// Makes the reply from what the waiter was given.
+  void resume(Exchange& exchange, ContentPtr content) const;
   /// Makes the reply. Any problem may be given, at any stage, in place of a render.
   void finish(Exchange& exchange, ContentPtr content) const;
   /// Counts and logs an exchange that is over.
@@ -45,15 +45,14 @@ class Responder {
   };
 
   bool take_shortcut(Exchange& exchange, const std::string& spelling);
-  bool start_get(Exchange& exchange, Prepared prepared, const std::shared_ptr<Waiter>& waiter);
-  void prepare_on_pool(Exchange& exchange, const std::string& spelling, Resolved resolved,
-                       std::string base, const std::shared_ptr<Waiter>& waiter);
-  void start_post(Exchange& exchange, Resolved resolved, std::string base,
-                  const std::shared_ptr<Waiter>& waiter);
+  bool start_render(Exchange& exchange, const std::shared_ptr<const Identified>& request,
+                    const std::shared_ptr<Waiter>& waiter);
+  RenderPool::Task task_for(std::shared_ptr<const Identified> request, std::string body,
+                            bool as_gzip);
   bool answer_without_render(Exchange& exchange);
+  bool answer_precondition(Exchange& exchange) const;
   void answer_preflight(Exchange& exchange) const;
   void begin_reply(Exchange& exchange, int status) const;
-  ContentPtr render(const Plan& plan, bool as_gzip);
   std::string scrape();
 
   Planner& planner_;

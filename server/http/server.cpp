@@ -8,6 +8,7 @@
 #include <deque>
 #include <thread>
 
+#include "params/text.hpp"
 #include "server/http/connection.hpp"
 
 namespace knoll::server {
@@ -114,46 +115,73 @@ class HttpServer::Listener {
     responder_.pool().stop();  // a running render still posts to its connection's io_context
   }
 
-  tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+  tcp::endpoint endpoint() const { return doors_.front().acceptor.local_endpoint(); }
 
   bool run(std::function<void()> on_hangup) {
     on_hangup_ = std::move(on_hangup);
     await_signal();
     on_tick();
     context_.run();
-    acceptor_.close();
+    for (Door& door : doors_) door.acceptor.close();
     return is_drained_;
   }
 
  private:
-  void listen(const std::string& host, int port) {
+  struct Door {
+    tcp::acceptor acceptor;
+    bool is_accepting = false;
+  };
+
+  void open(const tcp::endpoint& endpoint) {
+    doors_.push_back({tcp::acceptor(context_, endpoint)});
+    doors_.back().acceptor.non_blocking(true);
+  }
+
+  /// Browsers and Node.js try `localhost` over IPv6 first, whatever the hosts file says.
+  void listen_on_loopbacks(int port) {
+    open({asio::ip::address_v4::loopback(), static_cast<std::uint16_t>(port)});
+    try {
+      open({asio::ip::address_v6::loopback(), endpoint().port()});
+    } catch (const boost::system::system_error& error) {
+      // Many containers have no IPv6, which is no news.
+      if (error.code() == asio::error::address_in_use)
+        log_.event("another program has this port on ::1");
+    }
+  }
+
+  void listen(std::string host, int port) {
+    if (params::same_name(host, "localhost")) return listen_on_loopbacks(port);
+    if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
     const auto found = tcp::resolver(context_).resolve(
         host, std::to_string(port), tcp::resolver::passive | tcp::resolver::numeric_service);
     tcp::endpoint chosen = found.begin()->endpoint();
     for (const auto& entry : found) {
       if (entry.endpoint().address().is_v4() && !chosen.address().is_v4()) chosen = entry;
     }
-    acceptor_.open(chosen.protocol());
-    acceptor_.set_option(tcp::acceptor::reuse_address(true));
-    acceptor_.bind(chosen);
-    acceptor_.listen();
+    open(chosen);
   }
 
   /// After a failure, or at the limit of connections, the next tick tries again.
-  void accept() {
-    if (is_accepting_ || responder_.connections >= responder_.config().max_connections) return;
-    is_accepting_ = true;
-    NetworkThread& thread = threads_[accepted_++ % threads_.size()];
-    acceptor_.async_accept(thread.context().get_executor(),
-                           [this, &thread](const error_code& error, Socket socket) {
-                             is_accepting_ = false;
-                             if (error) return report(error);
-                             ++responder_.connections;
-                             Peer peer = peer_of(socket);
-                             thread.adopt(std::move(socket), std::move(peer));
-                             accept();
-                           });
+  void accept(Door& door) {
+    if (door.is_accepting || is_full()) return;
+    door.is_accepting = true;
+    door.acceptor.async_wait(tcp::acceptor::wait_read, [this, &door](error_code error) {
+      door.is_accepting = false;
+      while (!error && !is_full()) {
+        NetworkThread& thread = threads_[accepted_ % threads_.size()];
+        Socket socket = door.acceptor.accept(thread.context().get_executor(), error);
+        if (error) break;
+        ++accepted_;
+        ++responder_.connections;
+        Peer peer = peer_of(socket);
+        thread.adopt(std::move(socket), std::move(peer));
+      }
+      if (error && error != asio::error::would_block) return report(error);
+      accept(door);
+    });
   }
+
+  bool is_full() const { return responder_.connections >= responder_.config().max_connections; }
 
   void report(const error_code& error) {
     if (Clock::now() < quiet_until_) return;
@@ -189,7 +217,7 @@ class HttpServer::Listener {
     timer_.expires_after(tick);
     timer_.async_wait([this](const error_code& /*error*/) { on_tick(); });
     responder_.pool().expire();
-    accept();
+    for (Door& door : doors_) accept(door);
     const Clock::time_point now = Clock::now();
     // Each thread needs one sweep after closing time to have seen its last connection.
     if (now - 2 * tick < closing_time_) return;
@@ -201,12 +229,11 @@ class HttpServer::Listener {
   Log& log_;
   std::deque<NetworkThread> threads_;
   asio::io_context context_{1};
-  tcp::acceptor acceptor_{context_};
+  std::deque<Door> doors_;
   asio::signal_set signals_{context_, SIGTERM, SIGINT, SIGHUP};
   asio::steady_timer timer_{context_};
   std::function<void()> on_hangup_;
   std::size_t accepted_ = 0;
-  bool is_accepting_ = false;
   Clock::time_point quiet_until_;
   Clock::time_point closing_time_ = Clock::time_point::max();
   bool is_drained_ = false;

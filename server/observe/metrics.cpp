@@ -67,6 +67,8 @@ struct Metrics::Handles {
   Counter& hits = counters("knoll_cache_hits_total", "Requests answered by the cache.").Add({});
   Counter& misses = counters("knoll_cache_misses_total", "Requests that needed a render.").Add({});
   Counter& renders = counters("knoll_renders_total", "Renders started.").Add({});
+  Counter& failures =
+      counters("knoll_render_failures_total", "Requests whose render ended in a 500.").Add({});
   prometheus::Family<Histogram>& latency = histograms(
       "knoll_request_duration_seconds", "From a request's first byte to its reply's last.");
   Histogram& hit_latency = latency_of("hit");
@@ -114,6 +116,8 @@ void Metrics::count_lookup(Source source) {
 
 void Metrics::count_render_start() { handles_->renders.Increment(); }
 
+void Metrics::count_render_failure() { handles_->failures.Increment(); }
+
 void Metrics::count_render_time(double seconds) { handles_->render_time.Observe(seconds); }
 
 std::string Metrics::scrape(const Readings& readings) const {
@@ -132,6 +136,8 @@ std::string Metrics::scrape(const Readings& readings) const {
   gauge("knoll_renders_running", readings.pool.running, "Renders on a thread.");
   counter("knoll_renders_cancelled_total", readings.pool.cancelled,
           "Queued renders dropped because all their clients left.");
+  counter("knoll_renders_stopped_total", readings.pool.stopped,
+          "Running renders stopped because all their clients left.");
   counter("knoll_renders_shed_total", readings.pool.shed,
           "Renders refused because the queue was too long or too slow.");
   gauge("knoll_render_threads", readings.render_threads, "Render threads.");
@@ -139,6 +145,8 @@ std::string Metrics::scrape(const Readings& readings) const {
   gauge("knoll_connections", readings.connections, "Open connections.");
   gauge("knoll_buffered_bytes", readings.buffered_bytes, "Request bodies and unsent replies.");
   gauge("knoll_compiled_worlds_bytes", readings.compiled_bytes, "Inline and compiled worlds.");
+  gauge("knoll_region_cache_bytes", readings.region_bytes,
+        "What is kept between requests for rivers.");
   gauge("knoll_broken_world_files", readings.broken_world_files, "World files with faults.");
   counter("knoll_log_lines_dropped_total", readings.dropped_log_lines,
           "Log lines lost because their reader was too slow.");

@@ -20,6 +20,7 @@ struct Readings {
   std::size_t connections;
   std::size_t buffered_bytes;
   std::size_t compiled_bytes;
+  std::size_t region_bytes;
   std::size_t broken_world_files;
   std::size_t dropped_log_lines;
 };
@@ -33,6 +34,7 @@ class Metrics {
   void count_request(const Visit& visit);
   void count_lookup(Source source);
   void count_render_start();
+  void count_render_failure();
   void count_render_time(double seconds);
   /// In the text exposition format.
   std::string scrape(const Readings& readings) const;

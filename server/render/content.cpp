@@ -4,13 +4,13 @@
 
 #include "formats/compression.hpp"
 #include "params/text.hpp"
-#include "server/routing/planner.hpp"
+#include "server/routes/json.hpp"
 
 namespace knoll::server {
 namespace {
 
-std::string json_text(std::string_view text) {
-  return params::json_string(params::is_utf8(text) ? std::string(text) : params::quote(text));
+std::string as_utf8(std::string_view text) {
+  return params::is_utf8(text) ? std::string(text) : params::quote(text);
 }
 
 std::shared_ptr<Content> make_problem(int status, std::string_view detail,
@@ -19,16 +19,17 @@ std::shared_ptr<Content> make_problem(int status, std::string_view detail,
   content->status = status;
   add_header(content->headers, "Content-Type", "application/problem+json");
   if (status == 503) add_header(content->headers, "Retry-After", "1");
-  std::vector<std::string> errors;
+  Json problem{{"type", "about:blank"},
+               {"title", reason_phrase(status)},
+               {"status", status},
+               {"detail", as_utf8(detail)}};
   for (const params::Fault& fault : faults) {
-    const std::string line = fault.line > 0 ? fmt::format(R"("line":{},)", fault.line) : "";
-    errors.push_back(fmt::format(R"({{"pointer":{},{}"detail":{}}})", json_text(fault.pointer),
-                                 line, json_text(fault.cause)));
+    Json& error = problem["errors"].emplace_back();
+    error["pointer"] = as_utf8(fault.pointer);
+    if (fault.line > 0) error["line"] = fault.line;
+    error["detail"] = as_utf8(fault.cause);
   }
-  content->body = fmt::format(R"({{"type":"about:blank","title":"{}","status":{},"detail":{})",
-                              reason_phrase(status), status, json_text(detail));
-  if (!errors.empty()) content->body += fmt::format(R"(,"errors":[{}])", fmt::join(errors, ","));
-  content->body += "}\n";
+  content->body = json_text(std::move(problem)) + '\n';
   return content;
 }
 
@@ -44,10 +45,11 @@ void add_header(std::string& lines, std::string_view name, std::string_view valu
   lines.append("\r\n");
 }
 
-ContentPtr render_content(const Plan& plan, bool as_gzip) {
+ContentPtr render_content(const Plan& plan, bool as_gzip, const terrain::Call& call) {
   auto content = std::make_shared<Content>();
-  content->body = plan.render();
-  if (as_gzip != (plan.gzip == Gzip::already)) {
+  content->body = plan.render(call);
+  if (as_gzip != plan.is_gzipped) {
+    call.check();
     content->body = as_gzip ? formats::gzip(content->body) : formats::gunzip(content->body);
   }
   // Encoders reserve for the worst case, and the cache would hold all of that.

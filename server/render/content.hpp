@@ -11,15 +11,11 @@
 
 namespace knoll::server {
 
-struct Prepared;
-
 struct Content {
   int status = 200;
   std::string headers;  ///< whole lines, Content-Type among them
   std::string body;
   mutable std::atomic<unsigned> hits = 0;
-  /// Set, with a status of 0, by a job that planned a reply and did not make it.
-  std::shared_ptr<const Prepared> prepared;
 };
 
 using ContentPtr = std::shared_ptr<const Content>;
@@ -28,7 +24,7 @@ using ContentPtr = std::shared_ptr<const Content>;
 void add_header(std::string& lines, std::string_view name, std::string_view value);
 
 /// Runs the plan's render, and codes the result as gzip or not.
-ContentPtr render_content(const Plan& plan, bool as_gzip);
+ContentPtr render_content(const Plan& plan, bool as_gzip, const terrain::Call& call = {});
 
 /// RFC 9457 problem details.
 ContentPtr problem_content(int status, std::string_view detail,

@@ -23,8 +23,9 @@ auto reporting_problems(Function function) {
 
 std::unique_ptr<Planner> open_planner(Config config) {
   config.max_cost = std::numeric_limits<double>::infinity();
+  config.max_points = most_points;
   auto planner = std::make_unique<Planner>(std::move(config), all_routes());
-  planner->catalogue.reload();
+  planner->load_worlds();
   return planner;
 }
 
@@ -42,13 +43,15 @@ bool names_a_file(const std::string& world) {
 }
 
 LocalReply run(const Planner& planner, std::string_view method, std::string_view target,
-               std::string_view body) {
+               std::string_view body, const terrain::Call& call) {
   return reporting_problems([&] {
-    Plan plan =
-        planner.prepare(planner.resolve(method, target), planner.config.public_url, body).plan;
-    std::string bytes = plan.render();
-    if (plan.gzip == Gzip::already) bytes = formats::gunzip(bytes);
-    return LocalReply{std::move(plan.content_type), std::move(bytes), std::move(plan.headers)};
+    const Identified request =
+        planner.identify(planner.resolve(method, target), planner.config.public_url);
+    Plan plan = planner.plan(request, body, call.stop);
+    std::string bytes = plan.render(call);
+    if (plan.is_gzipped) bytes = formats::gunzip(bytes);
+    return LocalReply{std::move(plan.content_type), std::move(bytes), std::move(plan.headers),
+                      plan.cost};
   });
 }
 
@@ -77,18 +80,17 @@ void LocalClient::choose_world(const std::string& world) {
   }
 }
 
-LocalReply LocalClient::get(std::string_view target) const {
-  return run(*planner_, "GET", target, {});
+LocalReply LocalClient::get(std::string_view target, const terrain::Call& call) const {
+  return run(*planner_, "GET", target, {}, call);
 }
 
 LocalReply LocalClient::post(std::string_view target, std::string_view body) const {
-  return run(*planner_, "POST", target, body);
+  return run(*planner_, "POST", target, body, {});
 }
 
 std::shared_ptr<const world::World> LocalClient::world(std::string_view seed) const {
   const EditionPtr edition = planner_->find_world(planner_->config.default_world);
-  return planner_->catalogue.compile(
-      *edition, seed.empty() ? edition->definition->seed() : std::string(seed));
+  return planner_->catalogue.compile(edition, std::string(seed));
 }
 
 Links LocalClient::links(std::string_view seed) const {

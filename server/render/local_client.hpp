@@ -1,4 +1,5 @@
-// Runs routes in this process, with no socket, cache or cost budget.
+// Runs routes in this process, with no socket, cache or cost budget, and the highest limit on
+// points.
 #pragma once
 
 #include <memory>
@@ -6,7 +7,6 @@
 #include <string_view>
 
 #include "server/routing/route.hpp"
-#include "server/routing/target.hpp"
 
 namespace knoll::server {
 
@@ -20,8 +20,9 @@ struct LocalOptions {
 
 struct LocalReply {
   std::string content_type;
-  std::string body;  ///< never gzip-coded
-  Headers headers;   ///< the route's own
+  std::string body;    ///< never gzip-coded
+  Headers headers;     ///< the route's own
+  terrain::Cost cost;  ///< as the route declared it
 };
 
 /// Any number of threads may share one. Everything here throws Problem for bad input.
@@ -33,7 +34,7 @@ class LocalClient {
   ~LocalClient();
 
   /// `target` is a path and query, as in "/tiles/0/0/0.png?seed=42".
-  LocalReply get(std::string_view target) const;
+  LocalReply get(std::string_view target, const terrain::Call& call = {}) const;
   LocalReply post(std::string_view target, std::string_view body) const;
 
   /// The default world, for its file's seed if `seed` is empty.

@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <stop_token>
 #include "cache/lru.hpp"
 #include "server/render/content.hpp"
 
@@ -38,6 +39,15 @@ class RenderPool {
     Clock::duration queue_time;
   };
 
+  /// Its functions end by throwing cache::Stopped once the token fires.
+  struct Task {
+    double cost;
+    std::function<ContentPtr(const std::stop_token&)> work;
+    /// Set where `cost` is only that of finding the true cost. If others are waiting when its turn
+    /// comes, the task runs this and queues again at the result.
+    std::function<double(const std::stop_token&)> appraise = nullptr;
+  };
+
   struct Job;
 
   struct Ticket {
@@ -51,24 +61,26 @@ class RenderPool {
     std::size_t running;
     std::size_t cancelled;
     std::size_t shed;
+    std::size_t stopped;
   };
 
   explicit RenderPool(const Limits& limits);
   ~RenderPool() { stop(); }
 
-  /// Waits for the running renders, and drops the rest unanswered.
+  /// Stops the running renders, and drops the rest unanswered.
   void stop();
 
   cache::Lru<Content>& cache() { return cache_; }
 
-  /// Submissions with one key share one run of `work`, whose result is cached if it is a 200. With
-  /// an empty key it is neither shared nor cached. What `work` throws is delivered as a problem,
+  /// Submissions with one key share one run of the task, whose result is cached if it is a 200.
+  /// With an empty key it is neither shared nor cached. What it throws is delivered as a problem,
   /// and so is a 503 when the queue is too long or too slow.
-  Ticket submit(std::string key, double cost, std::function<ContentPtr()> work,
-                std::shared_ptr<Waiter> waiter);
-  /// True if the job had not started, in which case the waiter will hear nothing more. A job that
-  /// loses its last waiter is dropped.
-  bool withdraw(const Ticket& ticket, const Waiter& waiter);
+  Ticket submit(std::string key, Task task, std::shared_ptr<Waiter> waiter);
+  /// A job that loses its last waiter is dropped, or stopped if it has started. The waiter hears
+  /// nothing more, unless the job was already over.
+  void withdraw(const Ticket& ticket, const Waiter& waiter);
+  /// The same, but only if the job has yet to start. Returns whether it did.
+  bool withdraw_if_queued(const Ticket& ticket, const Waiter& waiter);
   /// Sheds the jobs that have waited too long. Call it several times a second.
   void expire();
   Usage usage() const;
@@ -78,7 +90,11 @@ class RenderPool {
   using Turn = std::pair<double, std::uint64_t>;
 
   void work_until_stopped();
+  void run(const JobPtr& job, std::unique_lock<std::mutex>& lock);
+  void enqueue(const JobPtr& job);
   void start(JobPtr job);
+  void start_next();
+  void leave(Job& job, const Waiter& waiter);
   void retire(Job& job);
 
   const Limits limits_;
@@ -93,7 +109,8 @@ class RenderPool {
   std::uint64_t submissions_ = 0;
   std::size_t cancelled_ = 0;
   std::size_t shed_ = 0;
-  bool is_stopping_ = false;
+  std::size_t stopped_ = 0;
+  std::stop_source stopping_;
   std::vector<std::thread> threads_;
 };
 

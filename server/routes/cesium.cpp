@@ -1,8 +1,6 @@
 // Quantized-mesh terrain for Cesium.
-#include <fmt/format.h>
 
 #include "formats/quantized_mesh.hpp"
-#include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/tiles.hpp"
@@ -23,28 +21,32 @@ std::vector<params::Param> mesh_params() {
 }
 
 Plan plan_layer(const Request& request) {
-  std::vector<std::string> levels;
+  Json levels;
   for (int level = 0; level <= GeographicTile::max_level; ++level) {
-    levels.push_back(fmt::format(R"([{{"startX":0,"startY":0,"endX":{},"endY":{}}}])",
-                                 GeographicTile::columns_at(level) - 1,
-                                 GeographicTile::rows_at(level) - 1));
+    const Json all{{"startX", 0},
+                   {"startY", 0},
+                   {"endX", GeographicTile::columns_at(level) - 1},
+                   {"endY", GeographicTile::rows_at(level) - 1}};
+    levels.push_back(Json::array({all}));
   }
   const std::string tiles =
       request.links().to_world("/cesium/{z}/{x}/{y}.terrain", given_settings(request.query));
-  const std::string body = fmt::format(
-      R"({{"tilejson":"2.1.0","name":{},"format":"quantized-mesh-1.0","version":"1.0.0",)"
-      R"("scheme":"tms","projection":"EPSG:4326","bounds":[-180,-90,180,90],"tiles":[{}],)"
-      R"("extensions":["octvertexnormals","watermask"],"minzoom":0,"maxzoom":{},)"
-      R"("available":[{}]}})",
-      params::json_string(request.world->definition().title()), params::json_string(tiles),
-      GeographicTile::max_level, fmt::join(levels, ","));
-  Plan plan = json_plan(0, [body] { return std::string(body); });
-  plan.is_instant = true;
-  return plan;
+  const Json layer{{"tilejson", "2.1.0"},
+                   {"name", request.world->definition().title()},
+                   {"format", "quantized-mesh-1.0"},
+                   {"version", "1.0.0"},
+                   {"scheme", "tms"},
+                   {"projection", "EPSG:4326"},
+                   {"bounds", {-180, -90, 180, 90}},
+                   {"tiles", Json::array({tiles})},
+                   {"extensions", Json::array({"octvertexnormals", "watermask"})},
+                   {"minzoom", 0},
+                   {"maxzoom", GeographicTile::max_level},
+                   {"available", std::move(levels)}};
+  return instant_plan(json_type, json_text(layer));
 }
 
 Plan plan_mesh(const Request& request) {
-  constexpr double cost_of_a_vertex = 100;
   const int level = static_cast<int>(request.path["z"].integer());
   const GeographicTile tile{level,
                             tile_index(request.path["x"], GeographicTile::columns_at(level), level),
@@ -52,12 +54,10 @@ Plan plan_mesh(const Request& request) {
   const params::Value& given = request.query["footprint"];
   const double footprint_m = given.present ? given.number() : tile.step_m();
   const bool flat_sea = request.query["flat_sea"].flag();
-  return {mesh_type,
-          (request.world->terrain().cost() + cost_of_a_vertex) * formats::quantized_mesh_samples,
-          [=, world = request.world] {
-            return formats::quantized_mesh(world->terrain(), tile, footprint_m, flat_sea);
-          },
-          Gzip::when_accepted};
+  return {mesh_type, formats::quantized_mesh_cost(request.world->terrain(), tile, footprint_m),
+          [=, world = request.world](const terrain::Call& call) {
+            return formats::quantized_mesh(world->terrain(), tile, footprint_m, flat_sea, call);
+          }};
 }
 
 }  // namespace
@@ -70,6 +70,7 @@ void add_cesium_routes(Routes& routes) {
       .summary = "Describes the quantized-mesh tiles. Give Cesium this URL less layer.json.",
       .query = mesh_params(),
       .content_types = {json_type},
+      .delivery = {.has_links = true},
       .plan = plan_layer,
   });
   routes.push_back({

@@ -1,6 +1,7 @@
 // Square chunks for game engines: signed addresses, any spacing, shared edges.
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include "formats/chunk_mesh.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/raster_reply.hpp"
@@ -11,16 +12,25 @@ namespace {
 constexpr const char* glb_type = "model/gltf-binary";
 
 Plan plan_mesh(const Request& request, const formats::Raster& raster) {
-  constexpr double cost_of_a_vertex = 150;  // most of it in gzip
+  constexpr double cost_of_a_vertex = 120;  // most of it in gzip
+  if (raster.field.kind != terrain::NamedField::Kind::height) {
+    throw params::InputError("field",
+                             "cannot go with a mesh, which shows the height; ask for .f32");
+  }
+  if (formats::is_picture(raster.encoding)) {
+    throw params::InputError("encoding", "is a picture, which a mesh cannot hold; ask for .png");
+  }
+  const terrain::Terrain& terrain = request.world->terrain();
   const double skirt_m = request.query["skirt"].number();
-  const double cost = (request.world->terrain().cost(true) + cost_of_a_vertex) * raster.grid.size();
-  return {glb_type, cost,
-          [skirt_m, grid = raster.grid, footprint = raster.footprint, world = request.world] {
+  const terrain::Extent extent =
+      formats::extent_of(terrain, raster.grid.grown(1), raster.footprint);
+  return {glb_type, terrain.cost(extent, {.materials = true}) + cost_of_a_vertex * extent.count,
+          [skirt_m, grid = raster.grid, footprint = raster.footprint,
+           world = request.world](const terrain::Call& call) {
             const formats::Mesh mesh =
-                formats::chunk_mesh(world->terrain(), grid, footprint, skirt_m);
+                formats::chunk_mesh(world->terrain(), grid, footprint, skirt_m, call);
             return formats::glb({&mesh, 1}, {grid.x(0), 0, grid.z(0)});
-          },
-          Gzip::when_accepted};
+          }};
 }
 
 Plan plan_chunk(const Request& request) {
@@ -35,11 +45,12 @@ Plan plan_chunk(const Request& request) {
                                    "within 1e9 m of the origin",
                                    fmt::join(grid.bounds(), ", ")));
   }
-  auto raster =
-      formats::Raster::read(query, request.world->terrain(), grid, request.path["ext"].text, 0);
+  const std::string& extension = request.path["ext"].text;
+  auto raster = formats::Raster::read(query, request.world->terrain(), grid,
+                                      formats::find_raster_format(extension), 0);
   raster.south_first = query["flip"].flag();
-  if (raster.extension == "glb") return plan_mesh(request, raster);
-  return plan_raster(request, raster, fmt::format("/chunks/{}/{}", chunk_x, chunk_z));
+  if (extension == "glb") return plan_mesh(request, raster);
+  return plan_raster(request, raster, fmt::format("/chunks/{}/{}", chunk_x, chunk_z), {"glb"});
 }
 
 }  // namespace
@@ -73,6 +84,7 @@ void add_chunk_routes(Routes& routes) {
            heights_flag()},
           formats::raster_params("0")),
       .content_types = std::move(content_types),
+      .delivery_for = raster_delivery,
       .plan = plan_chunk,
   });
 }

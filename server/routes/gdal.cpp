@@ -42,16 +42,14 @@ std::string xml_escaped(std::string_view text) {
 }
 
 Plan plan_description(const Request& request) {
+  request.world->terrain().field(request.query["field"].text);  // refuses one that the world lacks
   std::vector<params::Setting> settings = given_settings(request.query);
   std::erase_if(settings, [](const params::Setting& setting) { return setting.first == "zoom"; });
   const std::string url = request.links().to_world("/tiles/${z}/${x}/${y}.tif", settings);
   const std::string body = fmt::format(description, fmt::arg("url", xml_escaped(url)),
                                        fmt::arg("edge", math::circumference_m / 2),
                                        fmt::arg("zoom", request.query["zoom"].integer()));
-  return {.content_type = xml_type,
-          .render = [body] { return std::string(body); },
-          .gzip = Gzip::when_accepted,
-          .is_instant = true};
+  return instant_plan(xml_type, body);
 }
 
 }  // namespace
@@ -62,7 +60,9 @@ void add_gdal_routes(Routes& routes) {
       params::integer("zoom", 0, 22, "The zoom of the raster's own pixels; the rest are overviews.")
           .otherwise("22")};
   for (params::Param& param : formats::raster_params("one pixel")) {
-    if (param.name == "footprint" || param.name == "precision") query.push_back(std::move(param));
+    if (param.name == "field" || param.name == "footprint" || param.name == "precision") {
+      query.push_back(std::move(param));
+    }
   }
   routes.push_back({
       .pattern = "/gdal.xml",
@@ -70,6 +70,7 @@ void add_gdal_routes(Routes& routes) {
       .summary = "The whole world as one Float32 raster, for GDAL and QGIS.",
       .query = std::move(query),
       .content_types = {xml_type},
+      .delivery = {.has_links = true},
       .plan = plan_description,
   });
 }

@@ -1,14 +1,14 @@
-// Heights at single points.
+// Heights and other fields at single points.
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "grid/grid.hpp"
 #include "math/mercator.hpp"
-#include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/points.hpp"
+#include "server/routing/planner.hpp"
 
 namespace knoll::server {
 namespace {
@@ -34,6 +34,33 @@ Places places_of(Places::Axis east, Places::Axis south, bool is_lonlat, double f
                    : Places::points(east, south, footprint);
 }
 
+params::Param fields_param() {
+  return params::list("fields", params::text("", 80, ""), 0, 80,
+                      "More values to give for each point: " + terrain::field_names() + ".");
+}
+
+std::vector<terrain::NamedField> fields_of(const Request& request) {
+  std::vector<terrain::NamedField> fields;
+  for (const Value& name : request.query["fields"].items) {
+    terrain::NamedField field = request.world->terrain().field(name.text, "fields");
+    if (std::ranges::count(fields, field.name, &terrain::NamedField::name) == 0)
+      fields.push_back(std::move(field));
+  }
+  return fields;
+}
+
+/// Samples the fields along with `out`, and gives each one's values.
+std::vector<std::vector<float>> sample_fields(const terrain::Terrain& terrain, const Places& places,
+                                              std::span<const terrain::NamedField> fields,
+                                              terrain::Samples out, const terrain::Call& call) {
+  std::vector<std::vector<float>> values(fields.size(), std::vector<float>(places.size()));
+  std::vector<terrain::FieldSamples> wanted;
+  for (std::size_t k = 0; k < fields.size(); ++k) wanted.push_back({fields[k], values[k]});
+  out.fields = wanted;
+  terrain.sample(places, out, call);
+  return values;
+}
+
 Plan plan_point(const Request& request) {
   const Value& query = request.query;
   const bool is_lonlat = has_pair(query, "lon", "lat");
@@ -43,26 +70,44 @@ Plan plan_point(const Request& request) {
   const double east = query[is_lonlat ? "lon" : "x"].number();
   const double south = query[is_lonlat ? "lat" : "z"].number();
   const double footprint = query["footprint"].number();
+  const terrain::Terrain& terrain = request.world->terrain();
+  const terrain::Wanted wanted{.materials = true, .fields = fields_of(request)};
+  const auto extent = terrain::Extent::of(places_of({&east, 1}, {&south, 1}, is_lonlat, footprint),
+                                          terrain.surface());
   // A pole has no finite z; this latitude is about a metre from it.
-  const bool is_globe = request.world->terrain().surface() == terrain::Surface::sphere;
-  const double limit = is_globe ? 89.99999 : math::map_edge_latitude;
-  return json_plan(request.world->terrain().cost(true), [=, world = request.world] {
-    float height = 0;
-    std::uint8_t material = 0;
-    world->terrain().sample(places_of({&east, 1}, {&south, 1}, is_lonlat, footprint),
-                            {.heights = {&height, 1}, .materials = {&material, 1}});
-    return fmt::format(R"({{"height":{},"material":{},"x":{},"z":{},"footprint":{},"seed":{}}})",
-                       static_cast<double>(height),
-                       params::json_string(world->terrain().materials()[material].name),
-                       is_lonlat ? math::x_of_longitude(east) : east,
-                       is_lonlat ? math::z_of_latitude(south, limit) : south, footprint,
-                       params::json_string(world->seed()));
-  });
+  const double limit =
+      terrain.surface() == terrain::Surface::sphere ? 89.99999 : math::map_edge_latitude;
+  return json_plan(terrain.cost(extent, wanted),
+                   [=, fields = wanted.fields, world = request.world](const terrain::Call& call) {
+                     float height = 0;
+                     std::uint8_t material = 0;
+                     const auto values = sample_fields(
+                         world->terrain(), places_of({&east, 1}, {&south, 1}, is_lonlat, footprint),
+                         fields, {.heights = {&height, 1}, .materials = {&material, 1}}, call);
+                     Json reply{{"height", height},
+                                {"material", world->terrain().materials()[material].name},
+                                {"x", is_lonlat ? math::x_of_longitude(east) : east},
+                                {"z", is_lonlat ? math::z_of_latitude(south, limit) : south},
+                                {"footprint", footprint},
+                                {"seed", world->seed()}};
+                     for (std::size_t k = 0; k < fields.size(); ++k)
+                       reply["fields"][fields[k].name] = values[k][0];
+                     return json_text(std::move(reply));
+                   });
 }
 
 std::vector<params::Param> body_keys() {
   return {point_list("points", 2, 2, reach_m, "Pairs of x and z."),
           point_list("lonlat", 2, 2, 720, "Pairs of longitude and latitude.")};
+}
+
+/// A reply is held whole, so its size is bounded as well as its cost.
+void check_value_count(const Request& request, std::size_t points, std::size_t fields) {
+  const std::size_t limit = 10 * request.planner.config.max_points;
+  if (points * fields <= limit) return;
+  throw InputError(
+      "fields", fmt::format("asks for {} values, over the limit of {} a request; send fewer points",
+                            points * fields, limit));
 }
 
 Plan plan_points(const Request& request) {
@@ -75,13 +120,32 @@ Plan plan_points(const Request& request) {
                      "a latitude is from -90 to 90; longitude comes first");
   }
   const double footprint = request.query["footprint"].number();
-  const double cost = request.world->terrain().cost() * static_cast<double>(count);
-  return json_plan(cost, [=, axes = std::move(list.axes), world = request.world] {
-    const auto heights =
-        world->terrain().heights(places_of(axes[0], axes[1], is_lonlat, footprint));
-    return fmt::format(R"({{"heights":{},"footprint":{},"seed":{}}})", json_array(heights),
-                       footprint, params::json_string(world->seed()));
-  });
+  const terrain::Terrain& terrain = request.world->terrain();
+  const terrain::Wanted wanted{.fields = fields_of(request)};
+  check_value_count(request, count, wanted.fields.size());
+  const auto extent = terrain::Extent::of(
+      places_of(list.axes[0], list.axes[1], is_lonlat, footprint), terrain.surface());
+  const double text_cost =
+      (cost_of_reading_a_point + cost_of_printing * static_cast<double>(1 + wanted.fields.size())) *
+      extent.count;
+  return json_plan(terrain.cost(extent, wanted) + text_cost,
+                   [=, axes = std::move(list.axes), fields = wanted.fields,
+                    world = request.world](const terrain::Call& call) {
+                     std::vector<float> heights(count);
+                     const auto values = sample_fields(
+                         world->terrain(), places_of(axes[0], axes[1], is_lonlat, footprint),
+                         fields, {.heights = heights}, call);
+                     JsonObject lists;
+                     for (std::size_t k = 0; k < fields.size(); ++k) {
+                       call.check();
+                       lists.add_text(fields[k].name, json_array(values[k]));
+                     }
+                     JsonObject reply;
+                     reply.add_text("heights", json_array(heights))
+                         .add({{"footprint", footprint}, {"seed", world->seed()}});
+                     if (!fields.empty()) reply.add_text("fields", lists.finish());
+                     return reply.finish();
+                   });
 }
 
 }  // namespace
@@ -94,7 +158,8 @@ void add_height_routes(Routes& routes) {
       .query = {params::number("x", -reach_m, reach_m, "East of the origin.").in("m"),
                 params::number("z", -reach_m, reach_m, "South of the origin.").in("m"),
                 params::number("lon", -720, 720, "Longitude.").in("degrees"),
-                params::number("lat", -90, 90, "Latitude.").in("degrees"), footprint_param()},
+                params::number("lat", -90, 90, "Latitude.").in("degrees"), footprint_param(),
+                fields_param()},
       .content_types = {json_type},
       .plan = plan_point,
   });
@@ -103,7 +168,7 @@ void add_height_routes(Routes& routes) {
       .pattern = "/height",
       .in_world = true,
       .summary = "The heights at many points, in the order given.",
-      .query = {footprint_param()},
+      .query = {footprint_param(), fields_param()},
       .body = body_keys(),
       .content_types = {json_type},
       .plan = plan_points,

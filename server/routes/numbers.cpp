@@ -21,7 +21,6 @@ namespace {
 using namespace params;
 
 constexpr double cost_of_an_octave = 15;
-constexpr double cost_of_writing = 80;
 /// Far beyond where the engines lose their fractions, and within float32.
 constexpr double noise_reach = 1e30;
 constexpr double signal_reach = 1e15;
@@ -38,9 +37,10 @@ double engine_noise(std::string_view engine, const Point& point) {
 Plan plan_noise(const Request& request) {
   const Value& query = request.query;
   const Point point{query["x"].number(), query["y"].number(), query["z"].number()};
-  return json_plan(cost_of_an_octave, [point, engine = request.path["engine"].text] {
-    return R"({"value":)" + json_number(engine_noise(engine, point)) + '}';
-  });
+  return json_plan({cost_of_an_octave},
+                   [point, engine = request.path["engine"].text](const terrain::Call&) {
+                     return json_text({{"value", engine_noise(engine, point)}});
+                   });
 }
 
 std::vector<Param> body_keys() {
@@ -50,13 +50,16 @@ std::vector<Param> body_keys() {
 
 Plan plan_noises(const Request& request) {
   PointList list = read_points(request, body_keys());
-  const double cost = (cost_of_an_octave + cost_of_writing) * list.axes[0].size();
-  return json_plan(cost, [axes = std::move(list.axes), engine = request.path["engine"].text] {
+  const double cost =
+      (cost_of_reading_a_point + cost_of_an_octave + cost_of_printing) * list.axes[0].size();
+  return json_plan({cost}, [axes = std::move(list.axes),
+                            engine = request.path["engine"].text](const terrain::Call& call) {
     std::vector<double> values(axes[0].size());
     for (std::size_t i = 0; i < values.size(); ++i) {
+      call.check();
       values[i] = engine_noise(engine, {axes[0][i], axes[1][i], axes[2][i]});
     }
-    return R"({"values":)" + json_array(values) + '}';
+    return JsonObject().add_text("values", json_array(values)).finish();
   });
 }
 
@@ -65,7 +68,8 @@ double start_of(const std::string& text) {
   double start = NAN;
   const char* end = text.data() + text.size();
   if (std::from_chars(text.data(), end, start).ptr != end || !(std::abs(start) <= signal_reach)) {
-    throw InputError("start", quote(text) + " is neither random nor a number within 1e15 of 0");
+    throw InputError("start", quote(text) + " is neither random nor a number within 1e15 of 0" +
+                                  dash_advice(text));
   }
   return start;
 }
@@ -98,11 +102,14 @@ Plan plan_signal(const Request& request, const std::string& format) {
   check_point_count(request, "count", count);
   const double first = query["value"].number();
   const double step = query["step"].number();
-  const double cost = (cost_of_an_octave * (signal.octaves + 1) + cost_of_writing) * count;
-  Plan plan = json_plan(cost, [=] {
+  const double cost =
+      (cost_of_an_octave * (signal.octaves + 1) + (format == "json" ? 1 : 2) * cost_of_printing) *
+      count;
+  Plan plan = json_plan({cost}, [=](const terrain::Call& call) {
     std::vector<double> inputs(count);
     std::vector<double> values(count);
     for (std::size_t i = 0; i < count; ++i) {
+      call.check();
       inputs[i] = first + static_cast<double>(i) * step;
       values[i] = signal.at(inputs[i]);
     }
@@ -113,14 +120,21 @@ Plan plan_signal(const Request& request, const std::string& format) {
                       signal.amplitude, signal.frequency, signal.start);
       return formats::svg_graph(title, {inputs.front(), inputs.back()}, values);
     }
-    return fmt::format(R"({{"start":{},"octaves":{},"amplitude":{},"frequency":{},"values":{}}})",
-                       signal.start, signal.octaves, signal.amplitude, signal.frequency,
-                       json_array(values));
+    return JsonObject()
+        .add({{"start", signal.start},
+              {"octaves", signal.octaves},
+              {"amplitude", signal.amplitude},
+              {"frequency", signal.frequency}})
+        .add_text("values", json_array(values))
+        .finish();
   });
   if (format != "json") plan.content_type = format == "csv" ? "text/csv" : "image/svg+xml";
   plan.headers = {{"Knoll-Start", json_number(signal.start)}};
-  plan.is_volatile = same_name(query["start"].text, "random");
   return plan;
+}
+
+Delivery signal_delivery(const Input& input) {
+  return {.is_volatile = same_name(input.query["start"].text, "random")};
 }
 
 Plan plan_random(const Request& request) {
@@ -137,7 +151,7 @@ Plan plan_random(const Request& request) {
   const std::uint64_t seed = math::mix(math::hash_text(query["seed"].text), "random");
   const std::int64_t first = query["index"].integer();
   const double step = query["smooth"].flag() ? query["step"].number() : 0;
-  return json_plan(cost_of_writing * count, [=] {
+  return json_plan({cost_of_printing * count}, [=](const terrain::Call&) {
     std::vector<double> values(count);
     std::int64_t index = first;
     for (double& value : values) {
@@ -148,7 +162,7 @@ Plan plan_random(const Request& request) {
           max, min + (is_whole ? std::floor(share * (max - min + 1)) : share * (max - min)));
       ++index;
     }
-    return R"({"values":)" + json_array(values) + '}';
+    return JsonObject().add_text("values", json_array(values)).finish();
   });
 }
 
@@ -198,6 +212,7 @@ void add_signal_routes(Routes& routes) {
       .summary = "BeamNG's Perlin Noise node, over a run of inputs.",
       .query = pins,
       .content_types = {json_type},
+      .delivery_for = signal_delivery,
       .plan = [](const Request& request) { return plan_signal(request, "json"); },
   });
   routes.push_back({
@@ -206,6 +221,7 @@ void add_signal_routes(Routes& routes) {
       .path = {choice("ext", {"json", "csv", "svg"}, "The format.")},
       .query = pins,
       .content_types = {json_type, "text/csv", "image/svg+xml"},
+      .delivery_for = signal_delivery,
       .plan = [](const Request& request) { return plan_signal(request, request.path["ext"].text); },
   });
 }

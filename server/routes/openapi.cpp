@@ -35,7 +35,9 @@ Json parameter(const Param& param, std::string_view place) {
               {"description", param.help},
               {"required", place == "path" || param.is_required},
               {"schema", Json::parse(params::schema_fragment(param))}};
-  if (param.kind == params::Kind::numbers) result["explode"] = false;
+  if (param.kind == params::Kind::numbers || param.kind == params::Kind::list) {
+    result["explode"] = false;
+  }
   return result;
 }
 

@@ -33,21 +33,23 @@ Cells cells_of(const Request& request) {
                          {spacing[0], spacing[1]});
 }
 
-/// `{"name": [...]}`, with each item's members written by `members`.
+/// A bulk array of boxes, under `name`. `members` writes what comes before each one's shape.
 template <typename Items, typename Members>
-std::string json_list(std::string_view name, const Items& items, const Members& members) {
-  std::string json = fmt::format(R"({{"{}":[)", name);
+std::string box_list(std::string_view name, const Items& items, const Members& members,
+                     const terrain::Call& call) {
+  std::string list = "[";
   for (const auto& item : items) {
-    if (json.back() != '[') json += ',';
-    fmt::format_to(std::back_inserter(json), R"({{{},"position":{},"size":{},"color":"{}"}})",
+    call.check();
+    if (list.size() > 1) list += ',';
+    fmt::format_to(std::back_inserter(list), R"({{{},"position":{},"size":{},"color":"{}"}})",
                    members(item), json_array(item.position), json_array(item.size),
                    params::color_text(item.color));
   }
-  return json + "]}";
+  return JsonObject().add_text(name, list += ']').finish();
 }
 
 Plan plan_bricks(const Request& request) {
-  constexpr double cost_of_writing = 800;
+  constexpr double cost_of_writing = 400;
   const Cells cells = cells_of(request);
   const Value& query = request.query;
   check_point_count(request, "size", cells.size());
@@ -57,14 +59,18 @@ Plan plan_bricks(const Request& request) {
   const features::BrickColors colouring(
       query["colors"].items.empty() ? request.world->definition().values()["bricks"] : query);
   const double footprint = query["footprint"].number();
-  const double cost = (request.world->terrain().cost(true) + cost_of_writing) * cells.size();
-  return json_plan(cost, [=, world = request.world] {
+  const terrain::Terrain& ground = request.world->terrain();
+  const auto extent =
+      cells.area().extent(ground, static_cast<double>(cells.size()), footprint, true);
+  const terrain::Cost cost =
+      ground.cost(extent, {.materials = true}) + cost_of_writing * extent.count;
+  return json_plan(cost, [=, world = request.world](const terrain::Call& call) {
     const terrain::Terrain& terrain = world->terrain();
-    return json_list("bricks", features::lay_bricks(terrain, cells, footprint, colouring),
-                     [&](const features::Brick& brick) {
-                       return R"("material":)" +
-                              params::json_string(terrain.materials()[brick.material].name);
-                     });
+    const auto members = [&](const features::Brick& brick) {
+      return R"("material":)" + params::json_string(terrain.materials()[brick.material].name);
+    };
+    return box_list("bricks", features::lay_bricks(terrain, cells, footprint, colouring, call),
+                    members, call);
   });
 }
 
@@ -74,13 +80,14 @@ Plan plan_objects(const Request& request) {
   check_point_count(request, "size",
                     static_cast<std::size_t>(std::min(objects.candidates(cells), 1e18)));
   const double footprint = request.query["footprint"].number();
-  return json_plan(objects.cost(cells), [=, world = request.world] {
-    return json_list(
-        "objects", world->objects().within(cells, footprint), [](const features::Object& object) {
+  return json_plan(
+      objects.cost(cells, footprint), [=, world = request.world](const terrain::Call& call) {
+        const auto members = [](const features::Object& object) {
           return fmt::format(R"("id":"{:016x}","kind":{},"rotation":{})", object.id,
                              params::json_string(object.kind), object.rotation_degrees);
-        });
-  });
+        };
+        return box_list("objects", world->objects().within(cells, footprint, call), members, call);
+      });
 }
 
 }  // namespace

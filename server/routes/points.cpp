@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-#include <optional>
 
+#include <fmt/ranges.h>
+#include <cmath>
+#include "params/scalar.hpp"
+#include "params/text.hpp"
 #include "server/routing/planner.hpp"
 
 namespace knoll::server {
@@ -13,47 +15,56 @@ namespace {
 
 using params::Param;
 
-/// Nothing unless the body is strict JSON with no fault, as a program would write it. That reads
-/// several times faster, and in a fraction of the memory, than it would as a described file.
-std::optional<PointList> read_plain(std::string_view body, const std::vector<Param>& keys) {
-  if (std::ranges::count(body, ':') != 1) return std::nullopt;
-  const auto json = nlohmann::json::parse(body, nullptr, false);
-  if (!json.is_object() || json.empty() || !json.front().is_array()) return std::nullopt;
-  const auto key = std::ranges::find(keys, json.begin().key(), &Param::name);
-  if (key == keys.end()) return std::nullopt;
-  const Param& shape = key->members().front();
-  const double reach = shape.members().front().max;
-  PointList list{key->name, {}};
-  for (const nlohmann::json& point : json.front()) {
-    const auto size = static_cast<double>(point.size());
-    if (!point.is_array() || size < shape.min || size > shape.max) return std::nullopt;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (axis < point.size() && !point[axis].is_number()) return std::nullopt;
-      const double coordinate = axis < point.size() ? point[axis].get<double>() : 0;
-      if (std::abs(coordinate) > reach) return std::nullopt;
-      list.axes[axis].push_back(coordinate);
-    }
-  }
-  return list;
-}
+/// Takes each point as the parser finishes it. A body held whole, as a tree, would take a hundred
+/// times its own size.
+class PointReader {
+ public:
+  explicit PointReader(const std::vector<Param>& keys) : keys_(keys) {}
 
-PointList read_described(std::string_view body, const std::vector<Param>& keys,
-                         const params::FileLimits& limits) {
-  const params::Value file = params::read_file(body, params::object("body", keys, ""), limits);
-  if (std::ranges::count(file.items, true, &params::Value::given) != 1) {
-    std::vector<std::string> names(keys.size());
-    std::ranges::transform(keys, names.begin(), &Param::name);
-    throw params::InputError("",
-                             fmt::format("the body needs one key: {}", fmt::join(names, " or ")));
-  }
-  const params::Value& points = *std::ranges::find(file.items, true, &params::Value::given);
-  PointList list{points.name, {}};
-  for (const params::Value& point : points.items) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      list.axes[axis].push_back(axis < point.items.size() ? point.items[axis].number() : 0);
+  void take(const params::Node& parent, const params::Node& point) {
+    const auto key = std::ranges::find_if(
+        keys_, [&](const Param& known) { return params::same_name(known.name, parent.key); });
+    if (key == keys_.end()) return;  // reading the rest of the body reports it
+    const Param& shape = key->members().front();
+    const std::size_t index = taken_++;
+    if (add(point, shape) || faults.size() >= most_faults) return;
+    try {
+      params::read_node(point, shape, fmt::format("/{}/{}", key->name, index));
+    } catch (const params::InputError& error) {
+      faults.insert(faults.end(), error.faults().begin(), error.faults().end());
     }
   }
-  return list;
+
+  PointList list;
+  std::vector<params::Fault> faults;
+
+ private:
+  static constexpr std::size_t most_faults = 100;
+
+  bool add(const params::Node& point, const Param& shape) {
+    const auto size = static_cast<double>(point.items.size());
+    if (point.type != params::Node::Type::array || size < shape.min || size > shape.max)
+      return false;
+    for (std::size_t axis = 0; axis < list.axes.size(); ++axis) {
+      const auto coordinate = axis < point.items.size() ? params::number_in(point.items[axis]) : 0;
+      if (!coordinate || std::abs(*coordinate) > shape.members().front().max) return false;
+      list.axes[axis].push_back(*coordinate);
+    }
+    return true;
+  }
+
+  const std::vector<Param>& keys_;
+  std::size_t taken_ = 0;
+};
+
+std::string only_key(const params::Node& root, const std::vector<Param>& keys) {
+  const params::Value body = params::read_node(root, params::object("body", keys, ""), "");
+  if (std::ranges::count(body.items, true, &params::Value::given) == 1) {
+    return std::ranges::find(body.items, true, &params::Value::given)->name;
+  }
+  std::vector<std::string> names(keys.size());
+  std::ranges::transform(keys, names.begin(), &Param::name);
+  throw params::InputError("", fmt::format("the body needs one key: {}", fmt::join(names, " or ")));
 }
 
 }  // namespace
@@ -76,11 +87,17 @@ PointList read_points(const Request& request, const std::vector<Param>& keys) {
         "", fmt::format("the body is over the limit of {} points, or of {} levels of nesting",
                         config.max_points, config.world_file.max_depth));
   }
-  std::optional<PointList> list = read_plain(body, keys);
-  if (!list)
-    list = read_described(body, keys, {config.max_body_bytes, config.world_file.max_depth});
-  check_point_count(request, '/' + list->key, list->axes[0].size());
-  return std::move(*list);
+  PointReader reader(keys);
+  const params::Node root =
+      params::parse_syntax(params::decode_file(body), config.world_file.max_depth,
+                           [&](const params::Node& parent, const params::Node& point) {
+                             if (request.stop.stop_requested()) throw cache::Stopped();
+                             reader.take(parent, point);
+                           });
+  reader.list.key = only_key(root, keys);
+  if (!reader.faults.empty()) throw params::InputError(std::move(reader.faults));
+  check_point_count(request, '/' + reader.list.key, reader.list.axes[0].size());
+  return std::move(reader.list);
 }
 
 void check_point_count(const Request& request, const std::string& pointer, std::size_t count) {

@@ -5,49 +5,62 @@
 #include <algorithm>
 #include <numeric>
 
-#include "params/text.hpp"
 #include "server/routes/json.hpp"
 
 namespace knoll::server {
 namespace {
 
-using params::json_string;
-
-std::string links_json(const Request& request, const std::string& stem) {
+Json links_json(const Request& request, const formats::Raster& raster, const std::string& stem,
+                const std::vector<std::string>& more) {
   const Links& links = request.links();
-  std::vector<params::Setting> settings = given_settings(request.query);
-  std::string json = R"({"self":)" + json_string(links.to_world(stem + ".json", settings));
-  std::erase_if(settings,
-                [](const params::Setting& setting) { return setting.first == "heights"; });
-  std::vector<std::string> extensions = formats::raster_extensions();
-  if (stem.starts_with("/chunks/")) extensions.emplace_back("glb");
-  for (const std::string& extension : extensions) {
-    const std::string url = links.to_world(fmt::format("{}.{}", stem, extension), settings);
-    json += fmt::format(R"(,"{}":{})", extension, json_string(url));
+  Json json{{"self", links.to_world(stem + ".json", given_settings(request.query))}};
+  const auto add = [&](const std::string& extension, bool has_pixels) {
+    std::vector<params::Setting> settings = given_settings(request.query);
+    std::erase_if(settings, [&](const params::Setting& setting) {
+      const bool is_picture = setting.first == "encoding" && formats::is_picture(raster.encoding);
+      return setting.first == "heights" || (is_picture && !has_pixels);
+    });
+    json[extension] = links.to_world(fmt::format("{}.{}", stem, extension), settings);
+  };
+  for (const formats::RasterFormat& format : formats::raster_formats()) {
+    add(format.extension, format.holds == formats::RasterFormat::Holds::pixels);
   }
-  return json + R"(,"world":)" + json_string(links.to_world("")) + '}';
+  if (raster.field.kind == terrain::NamedField::Kind::height) {
+    for (const std::string& extension : more) add(extension, false);
+  }
+  json["world"] = links.to_world("");
+  return json;
 }
 
-std::string describe(const world::World& world, const formats::Raster& raster,
-                     const std::string& links, bool with_heights) {
+std::string describe(const world::World& world, const formats::Raster& raster, const Json& links,
+                     bool with_values, const terrain::Call& call) {
   const grid::Grid& grid = raster.grid;
-  const formats::Band band = formats::sample_band(world.terrain(), raster, 0, grid.rows);
-  const std::span<const float> heights(band.heights.get(), grid.size());
-  const auto [low, high] = std::ranges::minmax(heights);
-  const double mean = std::accumulate(heights.begin(), heights.end(), 0.0) / grid.size();
-  std::string json = fmt::format(
-      R"({{"min":{},"max":{},"mean":{},"bounds":{},"columns":{},"rows":{},"spacing":{},)"
-      R"("step":{},"footprint":{},"range":{},"seed":{},"links":{})",
-      double{low}, double{high}, mean, json_array(grid.bounds()), grid.columns, grid.rows,
-      grid.spacing * world.terrain().ground_scale(grid.middle_z()), grid.spacing, raster.footprint,
-      json_array(raster.range), json_string(world.seed()), links);
-  if (!with_heights) return json + '}';
-  json += R"(,"heights":[)";
+  const formats::Band band = formats::sample_band(world.terrain(), raster, 0, grid.rows, call);
+  const std::span<const float> values(band.values.get(), grid.size());
+  const auto [low, high] = std::ranges::minmax(values);
+  JsonObject reply;
+  if (raster.field.kind != terrain::NamedField::Kind::height)
+    reply.add({{"field", raster.field.name}});
+  reply.add({{"min", low},
+             {"max", high},
+             {"mean", std::accumulate(values.begin(), values.end(), 0.0) / grid.size()},
+             {"bounds", grid.bounds()},
+             {"columns", grid.columns},
+             {"rows", grid.rows},
+             {"spacing", grid.spacing * world.terrain().ground_scale(grid.middle_z())},
+             {"step", grid.spacing},
+             {"footprint", raster.footprint},
+             {"range", raster.range},
+             {"seed", world.seed()},
+             {"links", links}});
+  if (!with_values) return reply.finish();
+  std::string rows;
   for (int row = 0; row < grid.rows; ++row) {
-    json += json_array(heights.subspan(row * grid.columns, grid.columns));
-    json += row + 1 < grid.rows ? "," : "]}";
+    call.check();
+    rows.append(row == 0 ? "[" : ",") +=
+        json_array(values.subspan(row * grid.columns, grid.columns));
   }
-  return json;
+  return reply.add_text("heights", rows += ']').finish();
 }
 
 }  // namespace
@@ -60,24 +73,39 @@ params::Param extension_param(const std::vector<std::string>& more) {
 }
 
 std::vector<std::string> raster_content_types() {
-  return {"image/png", "image/tiff", "application/octet-stream", json_type};
+  std::vector<std::string> types;
+  for (const formats::RasterFormat& format : formats::raster_formats()) {
+    if (std::ranges::count(types, format.content_type) == 0) types.push_back(format.content_type);
+  }
+  types.emplace_back(json_type);
+  return types;
 }
 
 params::Param heights_flag() {
-  return params::flag("heights", "Adds every height to the JSON, as a list of rows.");
+  return params::flag("heights", "Adds every value of the field to the JSON, as a list of rows.");
 }
 
-Plan plan_raster(const Request& request, const formats::Raster& raster, const std::string& stem) {
-  const double cost = raster.cost(request.world->terrain());
-  if (raster.extension != "json") {
-    return {formats::raster_content_type(raster.extension), cost,
-            [raster, world = request.world] { return raster_file(world->terrain(), raster); }};
+Delivery raster_delivery(const Input& input) {
+  const std::string& extension = input.path["ext"].text;
+  return {.may_gzip = formats::find_raster_format(extension) == nullptr,
+          .has_links = extension == "json"};
+}
+
+Plan plan_raster(const Request& request, const formats::Raster& raster, const std::string& stem,
+                 const std::vector<std::string>& more) {
+  const terrain::Cost cost = raster.cost(request.world->terrain());
+  if (raster.format != nullptr) {
+    return {raster.format->content_type, cost,
+            [raster, world = request.world](const terrain::Call& call) {
+              return raster_file(world->terrain(), raster, call);
+            }};
   }
-  constexpr double cost_of_printing = 50;
-  const bool with_heights = request.query["heights"].flag();
-  return json_plan(cost + (with_heights ? cost_of_printing * raster.grid.size() : 0),
-                   [=, world = request.world, links = links_json(request, stem)] {
-                     return describe(*world, raster, links, with_heights);
+  constexpr double cost_of_summing = 1;
+  const bool with_values = request.query["heights"].flag();
+  return json_plan(cost + (with_values ? cost_of_printing : cost_of_summing) * raster.grid.size(),
+                   [=, world = request.world,
+                    links = links_json(request, raster, stem, more)](const terrain::Call& call) {
+                     return describe(*world, raster, links, with_values, call);
                    });
 }
 

@@ -15,7 +15,11 @@ std::vector<std::string> raster_content_types();
 
 params::Param heights_flag();
 
-/// `stem` is the request's path under its world, less the extension, for the links in the JSON.
-Plan plan_raster(const Request& request, const formats::Raster& raster, const std::string& stem);
+Delivery raster_delivery(const Input& input);
+
+/// A raster with no format is described in JSON. That links to each raster format and to `more`,
+/// under `stem`: the request's path below its world, less the extension.
+Plan plan_raster(const Request& request, const formats::Raster& raster, const std::string& stem,
+                 const std::vector<std::string>& more = {});
 
 }  // namespace knoll::server

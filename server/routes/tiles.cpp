@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/raster_reply.hpp"
@@ -15,16 +14,15 @@
 namespace knoll::server {
 namespace {
 
-using params::json_string;
-
 Plan plan_tile(const Request& request, int scale) {
   const int zoom = static_cast<int>(request.path["z"].integer());
   const std::int64_t across = std::int64_t{1} << zoom;
   const grid::TileAddress address{zoom, tile_index(request.path["x"], across, zoom),
                                   tile_index(request.path["y"], across, zoom)};
   const grid::Grid grid = grid::tile(address, scale * std::stoi(request.query["size"].text));
-  const auto raster = formats::Raster::read(request.query, request.world->terrain(), grid,
-                                            request.path["ext"].text, grid.spacing);
+  const auto raster =
+      formats::Raster::read(request.query, request.world->terrain(), grid,
+                            formats::find_raster_format(request.path["ext"].text), grid.spacing);
   return plan_raster(
       request, raster,
       fmt::format("/tiles/{}/{}/{}{}", zoom, address.x, address.y, scale == 2 ? "@2x" : ""));
@@ -41,11 +39,15 @@ Route tile_route(std::string pattern, int scale, std::string summary) {
                extension_param()},
       .query = params::joined(tile_params(), {heights_flag()}),
       .content_types = raster_content_types(),
+      .delivery_for = raster_delivery,
       .plan = [scale](const Request& request) { return plan_tile(request, scale); },
   };
 }
 
 Plan plan_tilejson(const Request& request) {
+  // Settings that every tile would refuse are refused here.
+  formats::Raster::read(request.query, request.world->terrain(), {},
+                        formats::find_raster_format("png"), 0);
   const Links& links = request.links();
   const std::string& title = request.world->definition().title();
   const TileSet tiles{
@@ -53,9 +55,9 @@ Plan plan_tilejson(const Request& request) {
       .url = links.to_world("/tiles/{z}/{x}/{y}.png", given_settings(request.query)),
       .encoding = request.query["encoding"].text,
       .tile_size = std::stoi(request.query["size"].text)};
-  return json_plan(request.world->terrain().cost() * world::view_samples,
-                   [tiles, world = request.world] {
-                     const world::View view = world::suggest_view(*world);
+  return json_plan(world::view_cost(*request.world),
+                   [tiles, world = request.world](const terrain::Call& call) {
+                     const world::View view = world::suggest_view(*world, call);
                      return tilejson(tiles, {view.lon, view.lat, view.zoom});
                    });
 }
@@ -83,12 +85,17 @@ std::array<double, 3> within(const TileSet& tiles, std::array<double, 3> centre)
 }
 
 std::string tilejson(const TileSet& tiles, std::array<double, 3> centre) {
-  return fmt::format(
-      R"({{"tilejson":"3.0.0","name":{},"scheme":"xyz","tiles":[{}],"format":"{}",)"
-      R"("encoding":"{}","tileSize":{},"minzoom":{},"maxzoom":{},"bounds":{},"center":{}}})",
-      json_string(tiles.name), json_string(tiles.url), tiles.format, tiles.encoding,
-      tiles.tile_size, tiles.min_zoom, tiles.max_zoom, json_array(tiles.bounds),
-      json_array(within(tiles, centre)));
+  return json_text({{"tilejson", "3.0.0"},
+                    {"name", tiles.name},
+                    {"scheme", "xyz"},
+                    {"tiles", Json::array({tiles.url})},
+                    {"format", tiles.format},
+                    {"encoding", tiles.encoding},
+                    {"tileSize", tiles.tile_size},
+                    {"minzoom", tiles.min_zoom},
+                    {"maxzoom", tiles.max_zoom},
+                    {"bounds", tiles.bounds},
+                    {"center", within(tiles, centre)}});
 }
 
 void add_tile_routes(Routes& routes) {
@@ -101,6 +108,7 @@ void add_tile_routes(Routes& routes) {
       .summary = "TileJSON 3.0 for the PNG tiles. Its parameters are passed on to them.",
       .query = tile_params(),
       .content_types = {json_type},
+      .delivery = {.has_links = true},
       .plan = plan_tilejson,
   });
 }

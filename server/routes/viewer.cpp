@@ -19,9 +19,9 @@ Plan plan_asset(std::string_view name) {
   const auto asset = std::ranges::find(assets, name, &Asset::name);
   if (asset == assets.end()) throw Problem(404, "the viewer has no file " + params::quote(name));
   return {.content_type = std::string(asset->content_type),
-          .render = [gzip = asset->gzip] { return std::string(gzip); },
-          .gzip = Gzip::already,
-          .headers = {{"Content-Security-Policy", content_policy}}};
+          .render = [gzip = asset->gzip](const terrain::Call&) { return std::string(gzip); },
+          .headers = {{"Content-Security-Policy", content_policy}},
+          .is_gzipped = true};
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include "features/voxel_keys.hpp"
 #include "formats/voxel_mesh.hpp"
-#include "params/text.hpp"
 #include "server/routes/cells.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
@@ -48,35 +47,45 @@ Box chunk_of(Box column, const params::Value& cy) {
   return column;
 }
 
-std::string voxels_json(const Voxels& voxels, const BlockGrid& grid) {
-  std::vector<std::string> names;
-  std::vector<std::string> types;
+std::string voxels_json(const Voxels& voxels, const BlockGrid& grid, const terrain::Call& call) {
+  Json names;
+  Json types;
   for (const features::BlockType& type : voxels.database()) {
-    names.push_back(params::json_string(type.name));
-    types.push_back(fmt::format(R"({{"name":{},"color":"{}","cell":[{}],"opacity":{}}})",
-                                names.back(), params::color_text(type.color),
-                                fmt::join(type.cell, ","), type.opacity));
+    names.push_back(type.name);
+    // An opacity is a float, and as a double it would gain digits that nobody typed.
+    const double opacity = std::stod(fmt::to_string(type.opacity));
+    types.push_back({{"name", type.name},
+                     {"color", params::color_text(type.color)},
+                     {"cell", type.cell},
+                     {"opacity", opacity}});
   }
-  std::string json = fmt::format(
-      R"({{"origin":[{}],"size":[{}],"block_size":{},"palette":[{}],"blocks":[{}],"runs":[)",
-      fmt::join(grid.box.origin, ","), fmt::join(grid.box.size, ","), voxels.block_size_m(),
-      fmt::join(names, ","), fmt::join(types, ","));
+  std::string runs = "[";
   for (auto start = grid.blocks.begin(); start != grid.blocks.end();) {
+    call.check();
     const auto end =
         std::find_if(start, grid.blocks.end(), [&](Block block) { return block != *start; });
-    fmt::format_to(std::back_inserter(json), "[{},{}],", *start, end - start);
+    fmt::format_to(std::back_inserter(runs), "[{},{}],", *start, end - start);
     start = end;
   }
-  json.back() = ']';
-  return json + '}';
+  runs.back() = ']';
+  return JsonObject()
+      .add({{"origin", grid.box.origin},
+            {"size", grid.box.size},
+            {"block_size", voxels.block_size_m()},
+            {"palette", std::move(names)},
+            {"blocks", std::move(types)}})
+      .add_text("runs", runs)
+      .finish();
 }
 
-std::string voxels_glb(const Voxels& voxels, const Box& box, bool is_top, double footprint) {
-  BlockGrid padded = voxels.fill(box.grown(), footprint);
+std::string voxels_glb(const Voxels& voxels, const Box& box, bool is_top, double footprint,
+                       const terrain::Call& call) {
+  BlockGrid padded = voxels.fill(box.grown(), footprint, call);
   // No chunk lies above a column, so rock that its top cuts off still needs a face.
   for (std::size_t column = 1; is_top && column <= padded.box.columns(); ++column) {
     padded.blocks[column * padded.box.size[1] - 1] = features::air;
   }
+  call.check();
   return formats::voxel_glb(padded, voxels.database(), voxels.block_size_m());
 }
 
@@ -92,34 +101,42 @@ Plan plan_voxels(const Request& request) {
   const std::string format = request.path["ext"].text;
   const double footprint = request.query["footprint"].number();
   const bool is_top = box.end(1) == column.end(1);
-  const double cost_of_encoding = format == "bin" ? 1 : 20;
+  const double cost_of_encoding = format == "glb" ? 5 : 1;
+  const terrain::Cost filling =
+      request.world->voxels().fill_cost(format == "glb" ? box.grown() : box, footprint);
   return {format == "json"  ? json_type
           : format == "bin" ? bytes_type
                             : mesh_type,
-          request.world->voxels().cost(box.grown()) + cost_of_encoding * box.volume(),
-          [=, world = request.world] {
-            if (format == "glb") return voxels_glb(world->voxels(), box, is_top, footprint);
-            const BlockGrid grid = world->voxels().fill(box, footprint);
-            if (format == "json") return voxels_json(world->voxels(), grid);
+          filling + cost_of_encoding * box.volume(),
+          [=, world = request.world](const terrain::Call& call) {
+            if (format == "glb") return voxels_glb(world->voxels(), box, is_top, footprint, call);
+            const BlockGrid grid = world->voxels().fill(box, footprint, call);
+            if (format == "json") return voxels_json(world->voxels(), grid, call);
             return std::string(grid.blocks.begin(), grid.blocks.end());
-          },
-          Gzip::when_accepted};
+          }};
 }
 
 Plan plan_worms(const Request& request) {
   Box column = column_of(request);
   column.size[1] = 0;
   const double footprint = request.query["footprint"].number();
-  return json_plan(4 * request.world->voxels().cost(column), [=, world = request.world] {
-    std::vector<std::string> worms;
-    for (const features::Worm& worm : world->voxels().worms(column, footprint)) {
-      std::vector<std::string> points(worm.points.size());
-      std::ranges::transform(worm.points, points.begin(),
-                             [](const features::Point& point) { return json_array(point); });
-      worms.push_back(fmt::format(R"({{"id":"{:016x}","radius":{},"points":[{}]}})", worm.id,
-                                  worm.radius, fmt::join(points, ",")));
+  const Voxels& voxels = request.world->voxels();
+  const double printing = 3 * cost_of_printing * voxels.worm_points(column);
+  return json_plan(voxels.worms_cost(column, footprint) + printing, [=, world = request.world](
+                                                                        const terrain::Call& call) {
+    std::string worms = "[";
+    for (const features::Worm& worm : world->voxels().worms(column, footprint, call)) {
+      call.check();
+      std::string points = "[";
+      for (const features::Point& point : worm.points)
+        points.append(points.size() > 1 ? "," : "") += json_array(point);
+      worms.append(worms.size() > 1 ? "," : "") +=
+          JsonObject()
+              .add({{"id", fmt::format("{:016x}", worm.id)}, {"radius", worm.radius}})
+              .add_text("points", points += ']')
+              .finish();
     }
-    return fmt::format(R"({{"worms":[{}]}})", fmt::join(worms, ","));
+    return JsonObject().add_text("worms", worms += ']').finish();
   });
 }
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "math/mercator.hpp"
-#include "params/text.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
 #include "server/routing/planner.hpp"
@@ -12,9 +11,7 @@
 namespace knoll::server {
 namespace {
 
-using params::json_string;
-
-std::string links_json(const Links& links, const world::World& world) {
+Json links_json(const Links& links, const world::World& world) {
   std::vector<std::pair<std::string_view, std::string_view>> paths{
       {"self", ""},
       {"tilejson", "/tiles.json"},
@@ -31,76 +28,80 @@ std::string links_json(const Links& links, const world::World& world) {
     paths.emplace_back("voxels", "/voxels/{cx}/{cz}.json");
     if (file["voxels"]["worms"].given) paths.emplace_back("worms", "/worms/{cx}/{cz}.json");
   }
-  std::string json = "{";
-  for (const auto& [name, path] : paths) {
-    json += fmt::format(R"("{}":{},)", name, json_string(links.to_world(path)));
-  }
-  const std::string viewer =
-      fmt::format("/#world={}&seed={}", url_escaped(links.world_id), url_escaped(world.seed()));
-  return json + R"("viewer":)" + json_string(links.to_site(viewer)) + '}';
+  Json json;
+  for (const auto& [name, path] : paths) json[std::string(name)] = links.to_world(path);
+  json["viewer"] = links.to_site(
+      fmt::format("/#world={}&seed={}", url_escaped(links.world_id), url_escaped(world.seed())));
+  return json;
 }
 
-std::string materials_json(const terrain::Terrain& terrain) {
-  std::vector<std::string> items;
+Json materials_json(const terrain::Terrain& terrain) {
+  Json items;
   for (const terrain::Material& material : terrain.materials()) {
-    items.push_back(fmt::format(R"({{"name":{},"color":"{}"}})", json_string(material.name),
-                                params::color_text(material.color)));
+    items.push_back({{"name", material.name}, {"color", params::color_text(material.color)}});
   }
-  return fmt::format("[{}]", fmt::join(items, ","));
+  return items;
 }
 
-std::string view_json(const world::World& world) {
-  const world::View view = world::suggest_view(world);
-  return fmt::format(R"({{"lon":{},"lat":{},"zoom":{},"x":{},"z":{}}})", view.lon, view.lat,
-                     view.zoom, math::x_of_longitude(view.lon), math::z_of_latitude(view.lat));
+Json view_json(const world::View& view) {
+  return {{"lon", view.lon},
+          {"lat", view.lat},
+          {"zoom", view.zoom},
+          {"x", math::x_of_longitude(view.lon)},
+          {"z", math::z_of_latitude(view.lat)}};
 }
 
 /// The members that the list and the metadata share.
-std::string summary(const Links& links, const world::Definition& definition,
-                    const std::string& seed) {
-  const std::string& title = definition.title();
+Json summary(const Links& links, const world::World& world) {
+  const std::string& title = world.definition().title();
   const std::string name = links.world_id.starts_with('~') ? "Untitled" : links.world_id;
-  return fmt::format(R"("id":{},"title":{},"seed":{},"surface":"{}","fingerprint":"{}")",
-                     json_string(links.world_id), json_string(title.empty() ? name : title),
-                     json_string(seed), definition.values()["surface"].text, links.fingerprint);
+  return {{"id", links.world_id},
+          {"title", title.empty() ? name : title},
+          {"seed", world.seed()},
+          {"surface", world.definition().values()["surface"].text},
+          {"fingerprint", links.fingerprint}};
 }
 
 Plan plan_metadata(const std::shared_ptr<const world::World>& world, const Links& links) {
-  return json_plan(world->terrain().cost() * world::view_samples, [world, links] {
+  return json_plan(world::view_cost(*world), [world, links](const terrain::Call& call) {
     const terrain::Terrain& terrain = world->terrain();
-    return fmt::format(
-        R"({{{},"range":{},"sea_level":{},"view":{},"materials":{},"definition":{},"links":{}}})",
-        summary(links, world->definition(), world->seed()), json_array(terrain.range()),
-        terrain.sea_level(), view_json(*world), materials_json(terrain),
-        world->definition().minimal_json(), links_json(links, *world));
+    JsonObject reply;
+    reply.add(summary(links, *world));
+    reply.add({{"range", terrain.range()},
+               {"sea_level", terrain.sea_level()},
+               {"view", view_json(world::suggest_view(*world, call))},
+               {"materials", materials_json(terrain)}});
+    reply.add_text("definition", world->definition().minimal_json());
+    reply.add({{"links", links_json(links, *world)}});
+    return reply.finish();
   });
 }
 
 Plan plan_list(const Request& request) {
-  std::vector<std::string> items;
-  for (const EditionPtr& edition : request.planner.catalogue.list()) {
-    const Links links = Planner::links(request.links().base, *edition, "");
-    items.push_back(fmt::format(R"({{{},"url":{}}})",
-                                summary(links, *edition->definition, edition->definition->seed()),
-                                json_string(links.to_world(""))));
-  }
-  const Config& config = request.planner.config;
-  const std::string body =
-      fmt::format(R"({{"worlds":[{}],"default":{},"inline_worlds":{}}})", fmt::join(items, ","),
-                  json_string(config.default_world), config.inline_worlds);
-  Plan plan = json_plan(0, [body] { return std::string(body); });
-  plan.key = body;
-  plan.is_instant = true;
-  return plan;
+  // A longer list takes milliseconds to write, which a network thread cannot spare.
+  constexpr std::size_t most_at_once = 100;
+  const std::vector<EditionPtr> editions = request.planner.catalogue.list();
+  const auto render = [editions, base = request.links().base,
+                       &config = request.planner.config](const terrain::Call&) {
+    Json worlds = Json::array();
+    for (const EditionPtr& edition : editions) {
+      const Links links = Planner::links(base, *edition, "");
+      worlds.emplace_back(summary(links, edition->world))["url"] = links.to_world("");
+    }
+    return json_text({{"worlds", std::move(worlds)},
+                      {"default", config.default_world},
+                      {"inline_worlds", config.inline_worlds}});
+  };
+  return {
+      .content_type = json_type, .render = render, .is_instant = editions.size() <= most_at_once};
 }
 
 Plan plan_inline(const Request& request) {
   request.planner.check_inline_is_allowed();
   const Catalogue& catalogue = request.planner.catalogue;
-  const EditionPtr edition = catalogue.make_inline(request.body);
-  const params::Value& given = request.query["seed"];
-  const std::string& seed = given.given ? given.text : edition->definition->seed();
-  return plan_metadata(catalogue.compile(*edition, seed),
+  const EditionPtr edition = catalogue.make_inline(request.body, request.stop);
+  const std::string& seed = request.query["seed"].text;
+  return plan_metadata(catalogue.compile(edition, seed, request.stop),
                        Planner::links(request.links().base, *edition, seed));
 }
 
@@ -111,6 +112,7 @@ void add_world_routes(Routes& routes) {
       .pattern = "/worlds",
       .summary = "The worlds on offer, and which is the default.",
       .content_types = {json_type},
+      .delivery = {.has_links = true, .lists_worlds = true},
       .plan = plan_list,
   });
   routes.push_back({
@@ -119,6 +121,7 @@ void add_world_routes(Routes& routes) {
       .summary = "Checks a world file and gives its metadata, with an id that holds the world.",
       .query = {params::seed("seed", "Replaces the world's seed in the metadata and its links.")},
       .content_types = {json_type},
+      .delivery = {.has_links = true},
       .plan = plan_inline,
   });
   routes.push_back({
@@ -126,6 +129,7 @@ void add_world_routes(Routes& routes) {
       .in_world = true,
       .summary = "A world's metadata: range, materials, a suggested view, definition and links.",
       .content_types = {json_type},
+      .delivery = {.has_links = true},
       .plan = [](const Request& request) { return plan_metadata(request.world, request.links()); },
   });
 }

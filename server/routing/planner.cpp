@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "math/hash.hpp"
 #include "params/text.hpp"
 #include "server/config/build.hpp"
 #include "server/routing/target.hpp"
@@ -45,23 +45,49 @@ void mend(params::Setting& setting, const std::vector<Param>& described) {
   }
 }
 
-std::string key_of(const Request& request, const Endpoint& endpoint, const Plan& plan) {
-  if (!plan.key.empty()) return plan.key;
-  params::Value query = request.query;
-  // The seed enters the key by its value, wherever that came from.
-  if (endpoint.route.in_world) query.items.pop_back();
-  return fmt::format("{} {} {}", endpoint.route.pattern, params::complete_json(request.path),
-                     params::complete_json(query));
+/// With the defaults filled in, so that requests that mean the same share a key.
+std::string key_of(const Identified& request) {
+  const Route& route = request.endpoint->route;
+  const Links& links = request.links;
+  std::string key =
+      fmt::format("{}/{}/{}:{} {} {}", links.fingerprint, links.world_id, links.seed.size(),
+                  links.seed, route.pattern, params::complete_json(request.input.path));
+  for (const params::Value& value : request.input.query.items) {
+    const bool is_world_seed = route.in_world && value.name == "seed";
+    key.append(" ").append(value.present && !is_world_seed ? params::complete_json(value) : "-");
+  }
+  // A link passes on the parameters that were given, and not their defaults.
+  if (request.delivery.has_links)
+    key += fmt::format(" {} {}", links.base, links.query(given_settings(request.input.query)));
+  return key;
+}
+
+std::uint64_t digest_of(const std::vector<EditionPtr>& editions, const Config& config) {
+  std::uint64_t digest = math::mix(config.inline_worlds ? 1 : 0, config.default_world);
+  for (const EditionPtr& edition : editions)
+    digest = math::mix(math::mix(digest, edition->id), edition->fingerprint);
+  return digest;
 }
 
 }  // namespace
 
 Planner::Planner(Config settings, Routes routes)
-    : config(std::move(settings)), router(std::move(routes)), catalogue(config) {
-  std::error_code error;
-  if (!config.worlds.empty() && !std::filesystem::is_directory(config.worlds, error)) {
-    throw params::InputError("worlds", params::quote(config.worlds) + " is not a folder");
-  }
+    : config(std::move(settings)),
+      router(std::move(routes)),
+      catalogue(config),
+      folder(config.worlds, catalogue) {
+  terrain::region_cache().set_budget(config.region_cache_bytes);
+}
+
+std::vector<std::string> Planner::load_worlds() {
+  std::vector<std::string> log = folder.reload();
+  // Names in settings may be in any letter case.
+  const std::vector<std::string> ids = catalogue.ids();
+  const auto alike = std::ranges::find_if(
+      ids, [&](const std::string& id) { return params::same_name(id, config.default_world); });
+  if (alike != ids.end() && std::ranges::count(ids, config.default_world) == 0)
+    config.default_world = *alike;
+  return log;
 }
 
 void Planner::check_inline_is_allowed() const {
@@ -70,10 +96,10 @@ void Planner::check_inline_is_allowed() const {
   }
 }
 
-EditionPtr Planner::find_world(std::string_view id) const {
+EditionPtr Planner::find_world(std::string_view id, const std::stop_token& stop) const {
   if (is_inline_id(id)) check_inline_is_allowed();
   try {
-    return catalogue.find(id);
+    return catalogue.find(id, stop);
   } catch (const UnknownWorld& error) {
     throw Problem(404, error.what());
   }
@@ -108,54 +134,90 @@ Resolved Planner::resolve(std::string_view method, std::string_view target) cons
   return resolved;
 }
 
-bool Planner::is_quick_to_prepare(const Resolved& resolved) const {
-  const std::optional<std::string>& id = resolved.match.world_id;
-  if (!id || !is_inline_id(*id) || !config.inline_worlds) return true;
-  const auto seed = std::ranges::find_if(resolved.query, [](const params::Setting& setting) {
-    return params::same_name(setting.first, "seed");
-  });
-  return catalogue.has_compiled(*id, seed == resolved.query.end() ? "" : seed->second);
-}
-
 Links Planner::links(std::string_view base_url, const Edition& edition, std::string_view seed) {
   return {std::string(base_url), edition.id, edition.fingerprint,
-          std::string(seed == edition.definition->seed() ? "" : seed)};
+          std::string(seed == edition.world.seed() ? "" : seed)};
 }
 
-Prepared Planner::prepare(const Resolved& resolved, std::string_view base_url,
-                          std::string_view body) const {
+Identified Planner::identify(const Resolved& resolved, std::string_view base_url) const {
   const Endpoint& endpoint = *resolved.match.endpoint;
-  EditionPtr edition;
-  if (endpoint.route.in_world) {
-    edition = find_world(resolved.match.world_id.value_or(config.default_world));
+  const Route& route = endpoint.route;
+  const std::string id =
+      route.in_world ? resolved.match.world_id.value_or(config.default_world) : "";
+  if (is_inline_id(id)) check_inline_is_allowed();
+  EditionPtr edition = route.in_world && !is_inline_id(id) ? find_world(id) : nullptr;
+  Input input{read_path(resolved.match), params::read_settings(resolved.query, endpoint.query)};
+  const Delivery delivery = route.delivery_for ? route.delivery_for(input) : route.delivery;
+
+  Links home{std::string(base_url), "", std::string(build_id()), ""};
+  if (edition) {
+    home = links(base_url, *edition, input.query["seed"].text);
+  } else if (route.in_world) {
+    home = {std::string(base_url), id, inline_fingerprint(id), input.query["seed"].text};
   }
-  params::Value path = read_path(resolved.match);
-  params::Value query = params::read_settings(resolved.query, endpoint.query);
-  std::string seed;
-  if (edition) seed = query["seed"].given ? query["seed"].text : edition->definition->seed();
-  const Links home = edition ? links(base_url, *edition, seed)
-                             : Links{std::string(base_url), "", std::string(build_id()), ""};
+  Identified request{&endpoint,          std::move(input), delivery,
+                     std::move(edition), std::move(home),  ""};
+  request.key = key_of(request);
+  if (delivery.lists_worlds)
+    request.key += fmt::format(" {:x}", digest_of(catalogue.list(), config));
+  request.is_immutable = resolved.version == request.links.fingerprint && !delivery.lists_worlds;
+  return request;
+}
 
-  Request request(*this, home);
-  request.path = std::move(path);
-  request.query = std::move(query);
-  request.body = body;
-  if (edition) request.world = catalogue.compile(*edition, seed);
+EditionPtr Planner::edition_of(const Identified& request, const std::stop_token& stop) const {
+  return is_inline_id(request.links.world_id) ? find_world(request.links.world_id, stop)
+                                              : request.edition;
+}
 
-  Plan plan = endpoint.route.plan(request);
-  if (plan.cost > config.max_cost) {
+std::optional<Appraisal> Planner::appraise_at_hand(const Identified& request) const {
+  const std::string& id = request.links.world_id;
+  const EditionPtr edition = is_inline_id(id) ? catalogue.find_at_hand(id) : request.edition;
+  if (is_inline_id(id) && !edition) return std::nullopt;
+  return appraise(request, edition, {}, {});
+}
+
+Appraisal Planner::appraise(const Identified& request, std::string_view body,
+                            const std::stop_token& stop) const {
+  return appraise(request, edition_of(request, stop), body, stop);
+}
+
+Appraisal Planner::appraise(const Identified& request, const EditionPtr& edition,
+                            std::string_view body, const std::stop_token& stop) const {
+  Plan trial =
+      plan(request, edition.get(), edition ? catalogue.compile(edition, "") : nullptr, body, stop);
+  const bool is_warm = edition && catalogue.has_compiled(*edition, request.links.seed);
+  const double cost =
+      is_warm ? trial.cost.sampling : trial.cost.cold() + (edition ? edition->compiling_cost() : 0);
+  return {std::move(trial), cost};
+}
+
+Plan Planner::plan(const Identified& request, std::string_view body,
+                   const std::stop_token& stop) const {
+  const EditionPtr edition = edition_of(request, stop);
+  return plan(request, edition.get(),
+              edition ? catalogue.compile(edition, request.links.seed, stop) : nullptr, body, stop);
+}
+
+Plan Planner::plan(const Identified& request, const Edition* edition,
+                   std::shared_ptr<const world::World> world, std::string_view body,
+                   const std::stop_token& stop) const {
+  std::optional<Links> home;
+  if (request.delivery.has_links) {
+    home = edition != nullptr ? links(request.links.base, *edition, request.links.seed)
+                              : request.links;
+  }
+  Request checked(*this, request.input, std::move(home));
+  checked.body = body;
+  checked.world = std::move(world);
+  checked.stop = stop;
+  Plan made = request.endpoint->route.plan(checked);
+  if (made.cost.cold() > config.max_cost) {
     throw params::InputError(
         "", fmt::format("the request would cost {:.3g}, over the budget of {:.3g} (max_cost); ask "
                         "for fewer samples, or use a world with fewer layers and octaves",
-                        plan.cost, config.max_cost));
+                        made.cost.cold(), config.max_cost));
   }
-  std::string key = fmt::format("{}/{}/{}:{} {}", home.fingerprint, home.world_id, seed.size(),
-                                seed, key_of(request, endpoint, plan));
-  if (request.uses_links()) {
-    // A link passes on the parameters that were given, and not their defaults.
-    key += fmt::format(" {} {}", base_url, home.query(given_settings(request.query)));
-  }
-  return {std::move(plan), std::move(key), resolved.version == home.fingerprint};
+  return made;
 }
 
 }  // namespace knoll::server

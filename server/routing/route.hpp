@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
+#include <stop_token>
 #include "params/read.hpp"
 #include "server/routing/links.hpp"
 #include "server/routing/problem.hpp"
@@ -21,52 +23,67 @@ class Planner;
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
-/// Checked input. It lives only while the route plans, so a render copies what it needs.
-class Request {
- public:
-  Request(const Planner& home, Links links) : planner(home), links_(std::move(links)) {}
-
-  const Planner& planner;
+/// A request's path variables and query, checked against the route's description.
+struct Input {
   params::Value path;
   params::Value query;
-  std::string_view body;
-  std::shared_ptr<const world::World> world;  ///< compiled for the seed; null outside worlds
-
-  /// Asking for links makes the base URL and the world's id part of the cache key and ETag.
-  const Links& links() const {
-    uses_links_ = true;
-    return links_;
-  }
-  bool uses_links() const { return uses_links_; }
-
- private:
-  Links links_;
-  mutable bool uses_links_ = false;
 };
 
-enum class Gzip : std::uint8_t {
-  never,
-  when_accepted,  ///< for text and meshes
-  already,        ///< the render gives gzip, which is undone for a client that does not accept it
+/// What must be known of a reply, from its input alone, to find it in a cache or to answer 304.
+struct Delivery {
+  bool may_gzip = true;  ///< false for what is compressed already, or gains little
+  /// It calls Request::links(), so the base URL and the parameters as given decide its bytes.
+  bool has_links = false;
+  /// The bytes differ between calls, so the reply has no ETag and is never stored.
+  bool is_volatile = false;
+  /// The bytes change when a world file is added, edited or removed.
+  bool lists_worlds = false;
+};
+
+/// What a route plans from. It lives only for that long, so a render copies what it needs.
+class Request {
+ public:
+  Request(const Planner& home, const Input& input, std::optional<Links> links)
+      : planner(home), path(input.path), query(input.query), links_(std::move(links)) {}
+
+  const Planner& planner;
+  const params::Value& path;
+  const params::Value& query;
+  std::string_view body;
+  std::shared_ptr<const world::World> world;  ///< null outside worlds
+  std::stop_token stop;
+
+  /// Throws std::logic_error unless the route's Delivery has links.
+  const Links& links() const {
+    if (!links_) throw std::logic_error("a route used links that it did not declare");
+    return *links_;
+  }
+
+ private:
+  std::optional<Links> links_;
 };
 
 /// A reply that is known to be valid, and not yet made.
 struct Plan {
   std::string content_type;
-  /// Work in the units of Terrain::cost(), over all samples. Over the budget is a 400.
-  double cost = 0;
-  /// Runs at most once, on any thread. The same key must always give the same bytes.
-  std::function<std::string()> render;
-  Gzip gzip = Gzip::never;
+  terrain::Cost cost = {};  ///< over the budget, when cold, is a 400
+  /// Runs at most once, on any thread, and passes the call to all that samples. The same request
+  /// must always give the same bytes.
+  std::function<std::string(const terrain::Call&)> render;
   Headers headers = {};
-  /// What decides the bytes, beside the world, seed and links. When empty: the route, its path
-  /// variables and its query with the defaults filled in.
-  std::string key = {};
-  /// The bytes differ between calls, so the reply has no ETag and is never stored.
-  bool is_volatile = false;
-  /// The render takes microseconds and must not wait for the pool. It is not cached.
+  /// The render gives gzip, which is undone for a client that does not accept it.
+  bool is_gzipped = false;
+  /// The render takes microseconds, reads no ground, and must not wait for the pool. It is not
+  /// cached.
   bool is_instant = false;
 };
+
+/// For a short body that planning has already made.
+inline Plan instant_plan(std::string content_type, std::string body) {
+  return {.content_type = std::move(content_type),
+          .render = [body = std::move(body)](const terrain::Call&) { return body; },
+          .is_instant = true};
+}
 
 enum class Method : std::uint8_t { get, post };
 
@@ -84,8 +101,12 @@ struct Route {
   /// The keys of a POST's JSON body, which the plan reads. A POST with none takes a world file.
   std::vector<params::Param> body = {};
   std::vector<std::string> content_types = {};
-  /// Runs on an I/O thread for a GET, so it only checks and describes. Throws params::InputError
-  /// or Problem.
+  Delivery delivery = {};
+  /// In place of `delivery`, where that depends on the input.
+  std::function<Delivery(const Input&)> delivery_for = nullptr;
+  /// Only checks and describes. For a GET it runs first on a network thread, with the world at its
+  /// own seed, to find the faults and the cost; then again on a render thread, with the seed that
+  /// was asked for. Throws params::InputError or Problem.
   std::function<Plan(const Request&)> plan;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "server/routing/target.hpp"
 
 namespace knoll::server {
@@ -81,16 +82,17 @@ std::string Router::explain_miss(std::span<const std::string> segments) const {
     if (endpoint.segments.empty() || (in_world && !endpoint.route.in_world)) continue;
     heads.push_back(endpoint.segments.front());
   }
-  const std::string head = params::nearest(rest.empty() ? "" : rest.front(), heads);
+  const std::optional<std::string> head = params::nearest(rest.empty() ? "" : rest.front(), heads);
   std::vector<std::string> patterns;
   for (const Endpoint& endpoint : endpoints_) {
     const std::string& pattern = endpoint.route.pattern;
     const bool is_near = !endpoint.segments.empty() && endpoint.segments.front() == head;
     if (is_near && std::ranges::count(patterns, pattern) == 0) patterns.push_back(pattern);
   }
-  return fmt::format("no route matches {}; did you mean {}? GET /openapi.json lists them all",
-                     params::quote(fmt::format("/{}", fmt::join(segments, "/"))),
-                     fmt::join(patterns, " or "));
+  const std::string hint =
+      head ? fmt::format("; did you mean {}?", fmt::join(patterns, " or ")) : ".";
+  return fmt::format("no route matches {}{} GET /openapi.json lists them all",
+                     params::quote(fmt::format("/{}", fmt::join(segments, "/"))), hint);
 }
 
 }  // namespace knoll::server

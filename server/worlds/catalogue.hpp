@@ -1,4 +1,4 @@
-// The worlds on offer: bundled, from a watched folder, and inline.
+// The worlds on offer: bundled, from files, and inline.
 #pragma once
 
 #include <atomic>
@@ -6,67 +6,58 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cache/lru.hpp"
 #include "server/config/config.hpp"
-#include "world/world.hpp"
+#include "server/worlds/edition.hpp"
 
 namespace knoll::server {
-
-/// One version of a world. It never changes, so bytes made from it always match its fingerprint.
-struct Edition {
-  std::string id;
-  std::string fingerprint;
-  std::shared_ptr<const world::Definition> definition;
-};
-
-using EditionPtr = std::shared_ptr<const Edition>;
 
 struct UnknownWorld : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Every function but reload() may be called from any thread.
+/// Safe to share between threads. What takes a stop token may read or compile a world, which can be
+/// slow, and throws cache::Stopped if the token fires while another thread is doing that for it.
 class Catalogue {
  public:
-  /// Holds the bundled worlds; reload() adds the folder's. `config` must outlive it.
+  /// Holds the bundled worlds. `config` must outlive it.
   explicit Catalogue(const Config& config);
 
-  /// Throws UnknownWorld for an unknown id, and params::InputError for a broken inline one.
-  EditionPtr find(std::string_view id) const;
-  /// In order of id.
-  std::vector<EditionPtr> list() const;
+  /// Null for an inline world that would have to be read. Throws UnknownWorld.
+  EditionPtr find_at_hand(std::string_view id) const;
+  /// Also throws params::InputError, for a broken inline id.
+  EditionPtr find(std::string_view id, const std::stop_token& stop = {}) const;
   /// The world of a file's bytes, under its inline id. Throws as find() does.
-  EditionPtr make_inline(std::string_view bytes) const;
-  std::shared_ptr<const world::World> compile(const Edition& edition,
-                                              const std::string& seed) const;
-  /// Whether find() and compile() have an inline world at hand. An empty seed is the world's own.
-  bool has_compiled(std::string_view inline_id, const std::string& seed) const;
+  EditionPtr make_inline(std::string_view bytes, const std::stop_token& stop) const;
+  /// An empty seed is the world's own.
+  std::shared_ptr<const world::World> compile(const EditionPtr& edition, const std::string& seed,
+                                              const std::stop_token& stop = {}) const;
+  bool has_compiled(const Edition& edition, const std::string& seed) const;
+
+  /// Of the bundled worlds and the files, in order.
+  std::vector<std::string> ids() const;
+  std::vector<EditionPtr> list() const;
 
   /// Adds or replaces the world named after the file. Throws params::InputError.
   EditionPtr add_file(const std::string& path);
-  /// Takes in the folder's changes since the last call, and returns a line to log for each. A file
-  /// with faults leaves its last good version in place.
-  std::vector<std::string> reload();
+  /// Records that the file of this id has faults. Returns false if it had the same ones already.
+  bool set_faults(const std::string& id, const std::string& faults);
+  bool has_file(const std::string& id) const;
+  void remove_file(const std::string& id);
+
   /// Changes whenever an id may have come to mean something else.
   std::uint64_t generation() const { return generation_; }
-  /// How many of the folder's files have faults.
   std::size_t broken_files() const;
-  std::size_t compiled_bytes() const;
+  std::size_t compiled_bytes() const { return kept_.usage().bytes; }
 
  private:
-  struct Watched {
-    std::string stamp;
-    bool was_missing = false;
-  };
-
   EditionPtr read(std::string id, std::string_view bytes) const;
-  EditionPtr find_inline(std::string_view id) const;
-  void load(const std::string& id, const std::string& path, std::vector<std::string>& log);
-  void remove(const std::string& id);
 
   const Config& config_;
   mutable std::mutex mutex_;
@@ -76,11 +67,8 @@ class Catalogue {
   std::map<std::string, std::string, std::less<>> faults_;
   std::atomic<std::uint64_t> generation_ = 0;
 
-  std::map<std::string, Watched> watched_;
-  bool folder_was_unreadable_ = false;
-
-  mutable cache::Lru<Edition> inline_;
-  mutable cache::Lru<world::World> compiled_;
+  /// Inline editions under their ids, and worlds under compiled_key(), within one budget.
+  mutable cache::Lru<void> kept_;
 };
 
 }  // namespace knoll::server

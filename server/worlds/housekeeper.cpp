@@ -11,8 +11,8 @@ constexpr int rounds_between_trims = 4;
 
 }  // namespace
 
-Housekeeper::Housekeeper(Catalogue& catalogue, Report report)
-    : catalogue_(catalogue), report_(std::move(report)), thread_([this] { run(); }) {}
+Housekeeper::Housekeeper(WorldFolder& folder, Report report)
+    : folder_(folder), report_(std::move(report)), thread_([this] { run(); }) {}
 
 Housekeeper::~Housekeeper() {
   {
@@ -28,7 +28,7 @@ void Housekeeper::run() {
   for (unsigned round = 1; !is_stopping_; ++round) {
     wake_.wait_for(lock, interval);
     try {
-      for (const std::string& line : catalogue_.reload()) report_(line);
+      for (const std::string& line : folder_.reload()) report_(line);
     } catch (const std::exception& error) {
       report_(std::string("cannot reload the worlds: ") + error.what());
     }

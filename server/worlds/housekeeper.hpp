@@ -6,7 +6,7 @@
 #include <thread>
 
 #include <functional>
-#include "server/worlds/catalogue.hpp"
+#include "server/worlds/folder.hpp"
 
 namespace knoll::server {
 
@@ -14,7 +14,7 @@ class Housekeeper {
  public:
   using Report = std::function<void(std::string_view line)>;
 
-  Housekeeper(Catalogue& catalogue, Report report);
+  Housekeeper(WorldFolder& folder, Report report);
   ~Housekeeper();
 
   /// Starts the next round now.
@@ -23,7 +23,7 @@ class Housekeeper {
  private:
   void run();
 
-  Catalogue& catalogue_;
+  WorldFolder& folder_;
   Report report_;
   std::mutex mutex_;
   std::condition_variable wake_;

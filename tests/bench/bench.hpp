@@ -22,6 +22,9 @@ inline void compare_with(benchmark::State& state, const std::string& other) {
   state.SetLabel("against " + other);
 }
 
+/// Prints the cases whose time for a unit of declared cost is furthest from the median, or all.
+void report_costs(bool lists_all);
+
 /// A square of RGB pixels, written by libpng with every setting at its default.
 std::string default_libpng(std::span<const std::uint8_t> pixels, int side);
 

@@ -83,10 +83,16 @@ int main(int argc, char** argv) {
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (count > 2 || (count == 2 && arguments[1][0] == '-')) {
-    fmt::print(stderr, "usage: knoll_bench [REGEX] [--benchmark_...]\n");
+    fmt::print(stderr, "usage: knoll_bench [REGEX | cost | cost/all] [--benchmark_...]\n");
     return 2;
+  }
+  const std::string_view wanted = count == 2 ? arguments[1] : "";
+  if (wanted == "cost" || wanted == "cost/all") {
+    knoll::bench::report_costs(wanted == "cost/all");
+    return 0;
   }
   knoll::bench::RatioReporter reporter;
   const std::string filter = count == 2 ? fmt::format("^baseline|{}", arguments[1]) : ".";
   benchmark::RunSpecifiedBenchmarks(&reporter, filter);
+  if (wanted.empty()) knoll::bench::report_costs(false);
 }

@@ -255,7 +255,7 @@ TEST(Export, BadFlagsAreNamedAndLeaveNoFile) {
   expect_refusal(dir / "a.pmtiles", {"--zoom", "1"}, "pmtiles convert");
   expect_refusal(dir / "a.jpg", {"--samples", "9"}, "must end in .png");
   expect_refusal(dir / "a.jpg", {"--zoom", "1"}, "or be a folder");
-  expect_refusal(dir / "a.tif", {"--encoding", "relief"}, "is for a .png");
+  expect_refusal(dir / "a.tif", {"--encoding", "relief"}, "ask for .png");
   expect_refusal(dir / "a.png", {"--engine", "unity"}, "must end in .r16");
   expect_refusal(dir / "a.png", {"--samples", "16386"}, "16385");
   expect_refusal(dir / "a.png", {"--origin", "1e9,0"}, "--origin");

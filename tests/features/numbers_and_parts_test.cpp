@@ -43,6 +43,37 @@ TEST(Noise, EachEngineMatchesItsRecordedTable) {
   }
 }
 
+/// A few rows of those tables, for a checkout that lacks them.
+TEST(Noise, EachEngineMatchesQuotedValues) {
+  const std::vector<std::tuple<std::string, std::vector<double>, double>> quoted = {
+      {"improved",
+       {4.563577505041148, 1.0043130115130925, 5.0743135415509144},
+       0.058537918418930211},
+      {"improved",
+       {13245510.258522397, 22374324.193906177, -268958.26630092517},
+       0.40089482879865085},
+      {"improved", {-4.5599999999999996, -3.2200000000000002, 1337}, 0.28864422764255876},
+      {"roblox", {3.3144869558141945, 2.3284537988806902, 4.3316910227569139}, 0.44201758503913879},
+      {"roblox", {117294411.49834858, 1544.7913231539262, 8474444.8116808906}, 0.24635374546051025},
+      {"roblox", {-2.7400000000000002, 2.04, 1337}, -0.11585748940706253},
+      {"roblox-wrapped",
+       {4.563577505041148, 1.0043130115130925, 5.0743135415509144},
+       0.058538071811199188},
+      {"roblox-wrapped",
+       {13245510.258522397, 22374324.193906177, -268958.26630092517},
+       0.4008927047252655},
+      {"roblox-wrapped", {-4.5599999999999996, -3.2200000000000002, 1337}, 0.2886442244052887},
+      {"unity", {0.60000008344650269, -1.1000000238418579}, 0.47700550},
+      {"unity", {-0.29999992251396179, 0.10000002384185791}, 0.55240460},
+      {"unity", {0.20000007748603821, 1}, 0.56107890},
+  };
+  for (const auto& [engine, point, value] : quoted) {
+    EXPECT_NEAR(post("/noise/" + engine, {{"points", Json::array({point})}})["values"][0], value,
+                engine == "unity" ? 1e-7 : 0)
+        << engine;
+  }
+}
+
 TEST(Noise, GetGivesPerlinsPublishedValue) {
   // The usual check of the Java reference.
   EXPECT_EQ(get("/noise/improved?x=3.14&y=42&z=7")["value"], 0.13691995878400012);
@@ -68,6 +99,17 @@ TEST(Signal, MatchesTheNodesRecordedTable) {
   }
 }
 
+TEST(Signal, MatchesValuesQuotedFromThatTable) {
+  const auto value = [](const std::string& query) { return get("/signal?" + query)["values"][0]; };
+  EXPECT_EQ(value("value=-261.26128193441252&octaves=6&amplitude=128&frequency=4&normalize=0"),
+            -5.864118127266897);
+  EXPECT_EQ(value("value=11.048363713476615&octaves=1&amplitude=64&frequency=0.14999999999999999&"
+                  "normalize=1"),
+            0.18979417876661051);
+  EXPECT_EQ(value("value=-481.8268890923714&octaves=6&amplitude=128&frequency=0.5&normalize=1"),
+            0.033260441714177663);
+}
+
 TEST(Signal, PresetsStartsAndFormatsAgree) {
   const Json smooth = get("/signal?preset=smooth&value=2&step=0.25&count=3")["values"];
   EXPECT_EQ(smooth[2], 64 * terrain::improved_noise(2.5 * 0.15, 0, 0) +
@@ -84,7 +126,6 @@ TEST(Signal, PresetsStartsAndFormatsAgree) {
             "value,result\n2.5," + smooth[2].dump() + '\n');
   const std::string svg = client().get("/signal.svg").body;
   EXPECT_EQ(std::ranges::count(svg.substr(svg.find("points=")), ','), 1000);
-  EXPECT_THAT(refusal("/signal?count=100001"), HasSubstr("limit of 100000"));
   EXPECT_THAT(refusal("/signal?start=nan"), HasSubstr("400 start"));
 }
 
@@ -127,7 +168,6 @@ TEST(Bricks, TileTheBaseExactlyAndReachTheGround) {
   }
   const std::string flat = world_of(R"({"range": [0, 9], "layers": [{"type": "constant"}]})");
   EXPECT_EQ(get(flat + "/bricks/0/0.json?size=1")["bricks"][0]["size"][1], 0.2);
-  EXPECT_THAT(refusal("/bricks/0/0.json?size=400"), HasSubstr("limit of 100000"));
   EXPECT_THAT(refusal("/bricks/0/999999999.json"), HasSubstr("404 cz"));
 }
 
@@ -221,7 +261,7 @@ TEST(Objects, KeepTheirSpacingAcrossBordersAndObeyTheirMasks) {
   }
   EXPECT_EQ(quarters,
             get(world + "/objects/0/0.json?size=64")["objects"].get<std::multiset<Json>>());
-  EXPECT_THAT(refusal(world + "/objects/0/0.json?spacing=100"), HasSubstr("limit of 100000"));
+  EXPECT_THAT(refusal(world + "/objects/0/0.json?spacing=100"), HasSubstr("limit of 10000000 "));
 }
 
 TEST(Objects, OnAGlobeTheSpacingIsInTrueMetres) {

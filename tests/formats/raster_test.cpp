@@ -23,7 +23,7 @@ class RasterTest : public testing::Test {
   Raster raster(const std::string& extension, const std::vector<params::Setting>& settings,
                 const grid::Grid& area) const {
     const auto read = params::read_settings(settings, params::object("", raster_params(""), ""));
-    return Raster::read(read, world.terrain(), area, extension, 0);
+    return Raster::read(read, world.terrain(), area, find_raster_format(extension), 0);
   }
 
   std::string file(const std::string& extension, const std::string& encoding = "terrarium",
@@ -120,7 +120,7 @@ TEST_F(RasterTest, BandsOfAnySizeMakeTheSameFile) {
     Raster wanted = raster(extension, {}, grid::chunk(0, -1, 300, 10));
     wanted.south_first = extension != "png";
     std::string banded;
-    const BandWriter write = band_writer(wanted, sink_into(banded));
+    const BandWriter write = wanted.format->band_writer(wanted, sink_into(banded));
     for (int first = 0; first < 301; first += 37) {
       write(sample_band(world.terrain(), wanted, first, std::min(37, 301 - first)));
     }
@@ -148,7 +148,7 @@ TEST_F(RasterTest, WhatTheSinkThrowsReachesTheCaller) {
   for (const std::string& extension : raster_extensions()) {
     const Raster wanted = raster(extension, {}, area);
     const Band band = sample_band(world.terrain(), wanted, 0, area.rows);
-    EXPECT_THROW(band_writer(wanted, small)(band), std::length_error) << extension;
+    EXPECT_THROW(wanted.format->band_writer(wanted, small)(band), std::length_error) << extension;
   }
 }
 

@@ -16,7 +16,7 @@ void use_headers(const HttpRequest& request) {
   static const std::vector<std::string> ranges{"10.0.0.0/8", "::1"};
   const Peer peer{"::1", "localhost", true};
   accepts_gzip(request.accept_encoding);
-  lists_etag(request.if_none_match, "\"a\"");
+  lists_etag(request.if_none_match, "\"a\"", Comparison::weak);
   const auto range = parse_range(request.range, 100);
   if (range && (range->first > 100 || range->size > 100 - range->first)) std::abort();
   TrustedProxies(ranges).client_address(request, peer);

@@ -16,10 +16,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view target = input.substr(0, input.find('\n'));
   const std::string_view body = input.substr(target.size());
   try {
-    const Plan plan =
-        planner.prepare(planner.resolve(body.empty() ? "GET" : "POST", target), "", body).plan;
-    if (!(plan.cost >= 0)) std::abort();
-    if (plan.cost < affordable_cost) plan.render();
+    const Resolved resolved = planner.resolve(body.empty() ? "GET" : "POST", target);
+    const Plan plan = planner.plan(planner.identify(resolved, ""), body);
+    if (!(plan.cost.cold() >= 0)) std::abort();
+    if (plan.cost.cold() < affordable_cost) plan.render({});
   } catch (const std::exception&) {
     const ContentPtr problem = current_problem();
     if (problem->status >= 500 || !knoll::params::is_utf8(problem->body)) std::abort();

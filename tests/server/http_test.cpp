@@ -3,6 +3,9 @@
 #include <fstream>
 #include <thread>
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
 #include "tests/server/expectations.hpp"
 
 namespace knoll::test {
@@ -172,6 +175,54 @@ TEST(Http, ForwardedHeadersCountOnlyFromTrustedProxies) {
 
   const Server fixed({"--public-url", "https://c.example/x/", "--trusted-proxies", "127.0.0.1"});
   EXPECT_THAT(fixed.get(target, headers).body, HasSubstr("\"https://c.example/x/worlds/hills?"));
+}
+
+TEST(Http, AForwardedPortReplacesTheOneInHost) {
+  const Server proxied({"--trusted-proxies", "127.0.0.1"});
+  const auto links = [&](const HeaderLines& headers) {
+    return proxied.get("/worlds", headers).body;
+  };
+  const std::string host = "X-Forwarded-Host: a.example";
+  EXPECT_THAT(links({host, "X-Forwarded-Port: 8443"}), HasSubstr("http://a.example:8443/worlds/"));
+  EXPECT_THAT(links({"X-Forwarded-Port: 81"}), HasSubstr("http://127.0.0.1:81/worlds/"));
+  EXPECT_THAT(links({host, "X-Forwarded-Port: 443", "X-Forwarded-Proto: https"}),
+              HasSubstr("https://a.example/worlds/"));
+  EXPECT_THAT(links({host + ":7", "X-Forwarded-Port: 8"}), HasSubstr("http://a.example:7/worlds/"));
+  EXPECT_THAT(links({"X-Forwarded-Host: [::1]", "X-Forwarded-Port: 8"}),
+              HasSubstr("http://[::1]:8/"));
+  expect_problem(proxied.get("/worlds", {"X-Forwarded-Port: 70000"}), 400, "X-Forwarded-Port");
+  EXPECT_THAT(Server().get("/worlds", {"X-Forwarded-Port: 81"}).body, Not(HasSubstr(":81/")));
+}
+
+TEST(Http, IfMatchComparesStronglyAndOnlyForWhatExists) {
+  const Server server;
+  const std::string etag = server.get(tile).header("etag");
+  EXPECT_EQ(server.get(tile, {"If-Match: " + etag}).status, 200);
+  EXPECT_EQ(server.get(tile, {"If-Match: *"}).status, 200);
+  expect_problem(server.get(tile, {"If-Match: W/" + etag}), 412, "If-Match");
+  EXPECT_EQ(server.get(tile, {"If-None-Match: W/" + etag}).status, 304);
+  EXPECT_EQ(server.get("/tiles/1/1/0.png", {"If-None-Match: *"}).status, 304);
+  EXPECT_EQ(server.get("/tiles/1/2/0.png", {"If-None-Match: *"}).status, 404);
+  EXPECT_EQ(server.get("/tiles/1/2/0.png", {"If-Match: " + etag}).status, 404);
+}
+
+/// Binds or connects a new socket to a port of ::1, and closes it.
+bool on_ipv6_loopback(int (*act)(int, const sockaddr*, socklen_t), int port) {
+  sockaddr_in6 address{
+      .sin6_family = AF_INET6, .sin6_port = htons(port), .sin6_addr = in6addr_loopback};
+  const int descriptor = socket(AF_INET6, SOCK_STREAM, 0);
+  const bool worked = act(descriptor, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
+  close(descriptor);
+  return worked;
+}
+
+TEST(Http, LocalhostIsBothLoopbacksAndAnAddressMayHaveBrackets) {
+  if (!on_ipv6_loopback(bind, 0)) GTEST_SKIP() << "this machine has no IPv6";
+  const Server both;
+  EXPECT_EQ(both.get("/healthz").status, 200);
+  EXPECT_TRUE(on_ipv6_loopback(connect, both.port()));
+  const Server bracketed({"--host", "[::1]"});
+  EXPECT_TRUE(on_ipv6_loopback(connect, bracketed.port()));
 }
 
 TEST(OddClients, MalformedAndOversizedRequestsGetAReadableRefusal) {

@@ -75,13 +75,60 @@ TEST_F(Saturated, AClientsOwnWorldIsCompiledOnThePoolAndOnlyOnce) {
     return "/worlds/" + server::encode_inline_id(flat_world(height)) + "/tiles/0/0/0.png";
   };
   const std::string etag = server->get(target_of(1)).header("etag");
+  const double compiled_bytes = server->metric("knoll_compiled_worlds_bytes");
   const Client busy = occupy();
   const Client first = ask(target_of(2));
   const Client same = ask(target_of(2));
   const Client reseeded = ask(target_of(1) + "?seed=5");
-  await("knoll_queue_length", 2);
-  EXPECT_EQ(server->metric("knoll_cache_misses_total"), 2) << "none of the three has a key yet";
+  await("knoll_cache_misses_total", 5);
+  EXPECT_EQ(server->metric("knoll_queue_length"), 2);
+  EXPECT_EQ(server->metric("knoll_compiled_worlds_bytes"), compiled_bytes);
   EXPECT_EQ(server->get(target_of(1), {"If-None-Match: " + etag}).status, 304);
+}
+
+TEST_F(Saturated, HitsNeedNoThreadOnceTheirWorldHasBeenForgotten) {
+  start({"--compiled-mb", "1", "--queue-seconds", "100"});
+  const auto target_of = [](int height) {
+    return "/worlds/" + server::encode_inline_id(flat_world(height)) +
+           "/chunks/0/0.f32?size=1&seed=9";
+  };
+  const Reply first = server->get(target_of(0));
+  Client client = server->connect();
+  for (int height = 1; height < 300; ++height) ASSERT_EQ(client.get(target_of(height)).status, 200);
+  const std::string elsewhere = Server().get(target_of(1000)).header("etag");
+  const Client busy = occupy();
+  EXPECT_EQ(server->get(target_of(0)).header("cache-status"), "knoll; hit");
+  EXPECT_EQ(server->get(target_of(0), {"If-None-Match: " + first.header("etag")}).status, 304);
+  EXPECT_EQ(server->get(target_of(1000), {"If-None-Match: " + elsewhere}).status, 304);
+  EXPECT_FALSE(busy.is_readable());
+}
+
+TEST_F(Saturated, AFileIsNotCompiledForANewSeedUntilAThreadIsFree) {
+  folder.write("large.json", large_world());
+  start({});
+  const Client busy = occupy();
+  const Client waiting = ask("/worlds/large/height?x=0&z=0&seed=5");
+  await("knoll_queue_length", 1);
+  EXPECT_EQ(server->metric("knoll_compiled_worlds_bytes"), 0);
+  expect_problem(server->get("/worlds/large/tiles/1/2/0.png?seed=6"), 404, "0 to 1");
+}
+
+TEST_F(Saturated, ARenderStopsOnlyWhenItsLastClientLeaves) {
+  start({});
+  const std::string target = "tiles/0/0/0@2x.f32?size=1024&footprint=0";
+  {
+    std::optional<Client> first = occupy(target);
+    const Client second = ask("/worlds/costly/" + target);
+    await("knoll_cache_misses_total", 2);
+    first.reset();
+    await(R"(knoll_requests_total{route="/tiles/{z}/{x}/{y}@2x.{ext}",status="499"})", 1);
+    EXPECT_EQ(server->metric("knoll_renders_running"), 1);
+    EXPECT_EQ(server->metric("knoll_renders_stopped_total"), 0);
+  }
+  await("knoll_renders_stopped_total", 1);
+  EXPECT_EQ(server->metric("knoll_cache_entries"), 0);
+  EXPECT_EQ(server->metric("knoll_render_failures_total"), 0);
+  EXPECT_EQ(server->get(tile).status, 200);
 }
 
 TEST_F(Saturated, ARequestThatWaitsTooLongIsShed) {

@@ -20,17 +20,21 @@ class Pool : public testing::Test {
  protected:
   Pool() {
     pool.submit(
-        "", 0, [this] { return gate.acquire(), std::make_shared<Content>(); }, holder);
+        "",
+        {0, [this](const std::stop_token&) { return gate.acquire(), std::make_shared<Content>(); }},
+        holder);
   }
 
-  std::shared_ptr<Listener> submit(const std::string& key, double cost) {
+  std::shared_ptr<Listener> submit(
+      const std::string& key, double cost,
+      std::function<double(const std::stop_token&)> appraise = nullptr) {
     auto listener = std::make_shared<Listener>();
-    const auto work = [this, key] {
+    const auto work = [this, key](const std::stop_token&) {
       order += key;
       if (key == "!") throw std::runtime_error("broken");
       return std::make_shared<Content>();
     };
-    pool.submit(key, cost, work, listener);
+    pool.submit(key, {cost, work, std::move(appraise)}, listener);
     return listener;
   }
 
@@ -63,13 +67,21 @@ TEST_F(Pool, CheapWorkGoesBeforeCostlyWorkAndTakesItsPlaceInAFullQueue) {
   EXPECT_EQ(order, "abAB");
 }
 
+TEST_F(Pool, WorkThatProvesCostlyQueuesAgainBehindCheapWork) {
+  const auto costly = submit("A", 0, [](const std::stop_token&) { return 1e9; });
+  submit("a", 1e6);
+  gate.release();
+  EXPECT_EQ(costly->await()->status, 200);
+  EXPECT_EQ(order, "aA");
+}
+
 TEST_F(Pool, CostlyWorkIsNotStarvedByAStreamOfCheapWork) {
   /// Submits another cheap job each time one is done, until the costly one has run.
   struct Stream : Waiter, std::enable_shared_from_this<Stream> {
     Stream(RenderPool& target, const std::string& log) : pool(target), order(log) {}
     void submit() {
-      pool.submit(
-          "", 1e6, [] { return std::make_shared<Content>(); }, shared_from_this());
+      pool.submit("", {1e6, [](const std::stop_token&) { return std::make_shared<Content>(); }},
+                  shared_from_this());
     }
     void deliver(ContentPtr /*content*/) override {
       if (order.empty() && ++served < 10'000) submit();

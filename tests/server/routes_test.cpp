@@ -209,7 +209,7 @@ TEST(Routes, InlineWorldsAreBoundedAndCanBeSwitchedOff) {
 }
 
 TEST(Routes, BadInputIsNamedAndTheConnectionCarriesOn) {
-  const Server server({"--max-points", "2", "--max-cost", "3e7"});
+  const Server server({"--max-points", "2", "--max-cost", "3e6"});
   Client client = server.connect();
   expect_problem(client.get(tile + "?sede=1"), 400, R"(did you mean \"seed\")");
   expect_problem(client.get(tile + "?encoding=terarium"), 400, "terrarium");
@@ -262,6 +262,81 @@ TEST(Routes, TextIsGzippedOnlyWhenAcceptedAndHasItsOwnTag) {
   EXPECT_TRUE(paths["/worlds/{id}/height"].contains("post"));
   EXPECT_TRUE(paths.contains("/tiles/{z}/{x}/{y}.{ext}"));
   EXPECT_TRUE(parsed(server.get("/world.schema.json"))["properties"].contains("layers"));
+}
+
+TEST(Routes, DescriptionsAgreeWithTheServer) {
+  const Server server;
+  const Json paths = parsed(server.get("/openapi.json"))["paths"];
+  int lists = 0;
+  for (const Json& path : paths) {
+    for (const Json& parameter : path["get"]["parameters"]) {
+      if (parameter["schema"].value("type", Json()) != "array") continue;
+      EXPECT_FALSE(parameter.value("explode", true)) << parameter["name"];
+      ++lists;
+    }
+  }
+  EXPECT_GT(lists, 4);
+  // An alert sees a counter's first rise only if the series was there before.
+  const std::string metrics = server.get("/metrics").body;
+  for (const std::string name :
+       {"render_failures_total", "renders_stopped_total", "region_cache_bytes"}) {
+    EXPECT_THAT(metrics, HasSubstr("\nknoll_" + name + " 0\n"));
+  }
+  EXPECT_THAT(read_bytes(KNOLL_SOURCE_DIR "/docker/alerts.yml"),
+              HasSubstr("knoll_render_failures_total"));
+}
+
+TEST(Routes, TheBudgetCountsMaterialsGradientsAndSurveys) {
+  const Server server({"--max-cost", "1e6"});
+  const auto path_of = [](const Json& world) {
+    return "/worlds/" + server::encode_inline_id(world.dump());
+  };
+  Json painted{{"layers", Json::array()}};
+  Json gabors;
+  for (int i = 0; i < 30; ++i) {
+    const Json gabor{{"type", "gabor"}, {"seed", i}, {"frequency", 1e-5}};
+    painted["materials"].push_back({{"name", "m"}, {"mask", Json::array({gabor})}});
+    gabors["layers"].push_back(gabor);
+  }
+  expect_problem(server.get(path_of(painted)), 400, "budget");
+  EXPECT_EQ(server.get(path_of(gabors) + "/height?x=0&z=0").status, 200);
+  gabors["layers"].push_back({{"type", "flood"}});
+  expect_problem(server.get(path_of(gabors) + "/height?x=0&z=0"), 400, "budget");
+  const std::string chunk = path_of(Json::parse(R"({"layers": [{"type": "roblox"}], "materials": [
+      {"name": "a", "mask": [{"type": "slope", "min": 3}]}]})")) +
+                            "/chunks/0/0.png?size=150";
+  EXPECT_EQ(server.get(chunk).status, 200);
+  expect_problem(server.get(chunk + "&encoding=material"), 400, "budget");
+}
+
+TEST(Routes, OnlyTheServerLimitsPoints) {
+  const Server server;
+  for (const char* target :
+       {"/random?count=100001", "/signal?count=100001", "/bricks/0/0.json?size=400"}) {
+    expect_problem(server.get(target), 400, "limit of 100000");
+  }
+  EXPECT_EQ(Json::parse(run_knoll({"get", "/random?count=100001"}).out)["values"].size(), 100001);
+}
+
+TEST(Routes, RulesForObjectsDoNotCountWhereTheyPlaceNothing) {
+  const Server server;
+  const std::string path = "/worlds/" + server::encode_inline_id(R"({"layers": [], "objects": [
+      {"kind": "a", "count": 70000, "area": [0, 0, 5120, 5120]},
+      {"kind": "b", "count": 70000, "area": [0, 0, 5120, 5120]},
+      {"kind": "c", "spacing": 0.2, "area": [-5, -5, -1, -1]}]})");
+  EXPECT_EQ(parsed(server.get(path + "/objects/900/900.json"))["objects"], Json::array());
+  EXPECT_NEAR(parsed(server.get(path + "/objects/1/1.json"))["objects"].size(), 140000.0 / 400, 80);
+  expect_problem(server.get(path + "/objects/0/0.json?spacing=20"), 400, "limit of 100000");
+}
+
+TEST(Routes, EachFaultyPointIsNamedWithItsLine) {
+  const Reply reply =
+      Server().post("/height", "{\"Points\": [ // mine\n[0, 0],\n[1, \"a\"],\n[2]]}");
+  const Json errors = Json::parse(reply.body)["errors"];
+  ASSERT_EQ(errors.size(), 2) << reply.body;
+  EXPECT_EQ(errors[0]["pointer"], "/points/1/1");
+  EXPECT_EQ(errors[0]["line"], 3);
+  EXPECT_EQ(errors[1]["pointer"], "/points/2");
 }
 
 TEST(Routes, AccessLogsKeepAClientsTextOnOneLine) {

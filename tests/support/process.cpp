@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 namespace knoll::test {
@@ -22,7 +23,9 @@ std::vector<char*> pointers(std::vector<std::string>& texts) {
 }  // namespace
 
 Process::Process(const Arguments& arguments, const Launch& launch) {
-  Arguments words{KNOLL_PROGRAM};
+  // The variable lets these tests drive another build, such as one with sanitizers.
+  const char* program = std::getenv("KNOLL_PROGRAM");
+  Arguments words{program != nullptr ? program : KNOLL_PROGRAM};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<std::string> variables = launch.environment;
   for (char** variable = environ; *variable != nullptr; ++variable) {

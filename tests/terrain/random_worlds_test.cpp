@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include <fmt/ranges.h>
 #include "tests/terrain/sampling.hpp"
 
 namespace knoll::test {
@@ -87,7 +88,7 @@ TEST(RandomWorlds, AreFiniteInRangeAndTheSameEverywhere) {
       RC_DISCARD(error.what());
     }
     const Sampled world(definition, "7");
-    RC_PRE(world.terrain().cost(true) < 1500);
+    RC_PRE(world.terrain().cost({.count = 1}, {.materials = true}).sampling < 1500);
     RC_ASSERT(world::Definition(definition->minimal_json()).minimal_json() ==
               definition->minimal_json());
     const double start = *rc::gen::element(0.0, -3e4, 1.9e7, -1e9);

@@ -36,6 +36,12 @@ struct Cost {
 
   /// With nothing at hand. Budgets use this, so that a refusal never depends on the cache.
   double cold() const { return sampling + setup; }
+
+  Cost operator+(const Cost& other) const {
+    return {sampling + other.sampling, setup + other.setup};
+  }
+  /// With more work that every request does.
+  Cost operator+(double work) const { return {sampling + work, setup}; }
 };
 
 /// The indices of a list of places, arranged so that neighbours in it lie near each other.

@@ -19,6 +19,7 @@ void Traits::include(const Traits& other) {
   amplitude_m += other.amplitude_m;
   reach_m = std::max(reach_m, other.reach_m);
   setups.insert(setups.end(), other.setups.begin(), other.setups.end());
+  effort.include(other.effort);
 }
 
 std::uint64_t Context::seed_for(const params::Value& part, std::string_view type,

@@ -10,6 +10,7 @@
 
 #include "params/value.hpp"
 #include "terrain/eval/block.hpp"
+#include "terrain/eval/effort.hpp"
 #include "terrain/eval/extent.hpp"
 
 namespace knoll::terrain {
@@ -50,6 +51,7 @@ struct Traits {
   double amplitude_m = 0;  ///< about how far from 0 its value can be
   double reach_m = 0;      ///< how far from a point it may read the ground below
   std::vector<Setup> setups = {};
+  Effort effort = {};  ///< where requests should be charged other than by `cost`
 
   /// Becomes the traits of doing both. `maps_heights` stays as it is.
   void include(const Traits& other);

@@ -16,6 +16,10 @@ void Stack::push(Node step, double level_m) {
   so_far.reads_waters = false;
   so_far.reach_m = 0;
   so_far.setups.clear();
+  so_far.effort = {};
+  so_far.effort.once = traits().effort.once + step.traits.effort.once;
+  for (const Extent& survey : step.traits.effort.surveys)
+    so_far.effort.once += cold_cost(size(), survey);
   so_far.cost = cost_with(step.traits) + (level_m > 0 ? 2 * traits().cost : 0);
   const bool rivers = has_rivers(size()) || step.watershed != nullptr;
   steps_.push_back({std::move(step), level_m, std::move(so_far), rivers});
@@ -35,19 +39,6 @@ double Stack::cost_with(const Traits& reader) const {
   std::set<double> scales;
   for (const Read& read : reader.reads) scales.insert(effective_scale(size(), read.scale_m));
   return reader.cost + traits().cost * static_cast<double>(scales.size() + reader.resamples);
-}
-
-double Stack::setup_cost(std::size_t depth, Extent extent) const {
-  double total = 0;
-  while (depth-- > 0) {
-    const Traits& traits = steps_[depth].node.traits;
-    const CostBelow below = [&](const Extent& part) {
-      return part.count * traits_at(depth).cost + setup_cost(depth, part);
-    };
-    for (const Setup& setup : traits.setups) total += setup(extent, below);
-    extent.reach_m += traits.reach_m;
-  }
-  return total;
 }
 
 void Stack::sample(const Visit& visit, std::size_t depth, const Block& block, const Field& out,

@@ -22,10 +22,16 @@ class Stack {
   /// Of all the steps together, with every repeated reading counted in the cost.
   const Traits& traits() const { return traits_at(size()); }
 
-  /// The cost of running something with these traits on top, the ground included.
+  /// Traits::cost of running something with these traits on top, the ground included.
   double cost_with(const Traits& reader) const;
 
+  /// The work at one sample of running `reader` on the first `depth` steps, those included.
+  double effort_with(std::size_t depth, const Traits& reader, const Sampling& how) const;
+  /// The same for every sample of an extent.
+  double sampling_cost(std::size_t depth, const Traits& reader, const Extent& extent) const;
+
   /// What the first `depth` steps must make before an extent can be sampled, with nothing at hand.
+  /// It leaves out what is done once for all extents, which is in traits().effort.once.
   double setup_cost(std::size_t depth, Extent extent) const;
 
   /// Evaluates the first `depth` steps. `waters` are written only if has_rivers(depth).
@@ -49,7 +55,12 @@ class Stack {
     bool has_rivers;
   };
 
+  class Passes;
+
   const Traits& traits_at(std::size_t depth) const;
+  double cold_cost(std::size_t depth, const Extent& extent) const;
+  void count_reads(std::size_t depth, const Traits& reader, const Sampling& how, double times,
+                   Passes& below) const;
   void sample_at_level(const Visit& visit, std::size_t depth, const Block& block, const Field& out,
                        const Waters& waters) const;
 

@@ -23,4 +23,11 @@ Stencil sample_around(Scratch& scratch, const Ground& ground, double scale_m, fl
           toward(compass.south, step_m), toward(compass.south, -step_m), compass};
 }
 
+Effort stencil_effort(double scale_m) {
+  Effort effort;
+  effort.replaced_resamples = 4;
+  effort.stencils_m = {scale_m};
+  return effort;
+}
+
 }  // namespace knoll::terrain

@@ -16,4 +16,7 @@ struct Stencil {
 /// Four calls of Ground::sample, at no finer a footprint than `scale_m`.
 Stencil sample_around(Scratch& scratch, const Ground& ground, double scale_m, float step_m);
 
+/// Stands for the four resamples of one such call.
+Effort stencil_effort(double scale_m);
+
 }  // namespace knoll::terrain

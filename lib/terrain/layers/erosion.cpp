@@ -45,6 +45,7 @@ class Erosion {
       traits_.reads = {{reading_m_, true}};
     } else {
       traits_.include({.is_smooth = false, .resamples = 4});
+      traits_.effort.include(stencil_effort(reading_m_));
     }
   }
 
@@ -96,7 +97,9 @@ class Erosion {
       octaves_.push_back({Octave::seeded(frequency, math::mix(seed, i)), static_cast<float>(held_m),
                           static_cast<float>(reach / settings["slope"].number())});
       lowering_m_ += static_cast<float>(held_m * settings["carve"].number());
-      traits_.include({.cost = dims == 2 ? 1.8 : 2.5, .whole_at_m = 0.25 / frequency});
+      const double cost = dims == 2 ? 1.8 : 2.5;
+      traits_.include({.cost = cost, .whole_at_m = 0.25 / frequency});
+      traits_.effort.replace(cost, Pace{cost, 1.2 * cost}, 0.5 / frequency);
       frequency *= lacunarity;
       depth_m *= gain;
       reach = std::min(reach * 1.6, 5.0);
@@ -113,6 +116,7 @@ class Erosion {
       bends_.push_back({Octave::seeded(frequency, math::mix(seed, bends_.size())),
                         static_cast<float>(wander / frequency)});
       traits_.cost += perlin_.cost;
+      traits_.effort.replace(perlin_.cost, Pace{perlin_.cost, perlin_.cost}, 1 / frequency);
     }
   }
 

@@ -66,11 +66,11 @@ Node compile_flood(const Value& settings, const Context& context) {
     }
     fill(out, -known->load());
   };
-  const Setup setup = [=](const Extent&, const CostBelow& below) {
-    return below({survey_points, footprint_m, side_m, side_m});
-  };
   // Counting the survey in each sample too keeps many floods on a costly ground within the limit.
-  return {run, {.resamples = 1, .maps_heights = true, .setups = {setup}}};
+  Traits traits{.resamples = 1, .maps_heights = true};
+  traits.effort.surveys = {{survey_points, footprint_m, side_m, side_m}};
+  traits.effort.replaced_resamples = 1;
+  return {run, std::move(traits)};
 }
 
 }  // namespace

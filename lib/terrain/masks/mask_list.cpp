@@ -52,6 +52,13 @@ std::string measure_key(const Value& mask) {
   return key;
 }
 
+Effort copying(const Traits& measure) {
+  Effort effort;
+  effort.replace(measure.cost, Pace{0.05});
+  effort.replaced_resamples = measure.resamples;
+  return effort;
+}
+
 Param describe_masks() {
   std::vector<Param> types;
   for (const SourceType& type : mask_types()) {
@@ -98,7 +105,12 @@ MaskList::MaskList(const Value& list, const Context& context, SharedMeasures* sh
               settings["invert"].flag(),
               is_bearing,
               static_cast<Combine>(combine - combine_names().begin())};
-    if (shared != nullptr) mask.slot = shared->slot_for(measure_key(settings));
+    if (shared != nullptr) {
+      const std::size_t known = shared->size();
+      mask.slot = shared->slot_for(measure_key(settings));
+      // A measure that an earlier material makes is only copied.
+      if (mask.slot < known) mask.measure.traits.effort = copying(mask.measure.traits);
+    }
     if (is_bearing) {
       // The measure becomes the angle from the middle of the span.
       const float width = mask.max - mask.min;

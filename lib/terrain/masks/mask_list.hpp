@@ -26,6 +26,7 @@ class SharedMeasures {
 
   /// The same number for an equal key.
   std::size_t slot_for(const std::string& key);
+  std::size_t size() const { return keys_.size(); }
   Slot* empty_slots(Scratch& scratch, std::size_t count) const;
 
  private:

@@ -93,9 +93,13 @@ Node compile_curvature(const Value& settings, const Context&) {
           here[i] - ((around.east[i] + around.west[i]) + (around.south[i] + around.north[i])) / 4;
     });
   };
-  return {
-      run,
-      {.cost = 2, .is_smooth = false, .suits_grids = false, .reads = {{scale_m}}, .resamples = 4}};
+  return {run,
+          {.cost = 2,
+           .is_smooth = false,
+           .suits_grids = false,
+           .reads = {{scale_m}},
+           .resamples = 4,
+           .effort = stencil_effort(scale_m)}};
 }
 
 void measure_latitude(const Ground& ground, const Field& out) {
@@ -162,7 +166,10 @@ SourceType latitude_type() {
                 each_point(out.count,
                            [=](std::size_t i) { out.value[i] = std::abs(out.value[i]); });
             };
-            return Node{run, {.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false}};
+            Traits traits{.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false};
+            // On a plane's grid it is worked out once a row.
+            if (context.dims == 2) traits.effort.replace(traits.cost, Pace{25, 25, 2});
+            return Node{run, std::move(traits)};
           }};
 }
 

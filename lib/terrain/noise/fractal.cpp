@@ -12,6 +12,8 @@ namespace {
 
 using namespace params;
 
+constexpr std::size_t mean_samples = 8192;
+
 void check_fractal(const Value& fractal, const Fail& fail) {
   const Value& octaves = fractal["octaves"];
   if (!fractal["type"].given && octaves.given && octaves.present && octaves.integer() > 1) {
@@ -22,7 +24,7 @@ void check_fractal(const Value& fractal, const Fail& fail) {
 /// The mean of measure(n) over points that are the same on every machine.
 template <class Measure>
 float measured_mean(const Noise& noise, int dims, const Measure& measure) {
-  constexpr std::size_t count = 8192;
+  constexpr std::size_t count = mean_samples;
   Scratch scratch;
   const Points points(scratch, dims, count);
   for (int axis = 0; axis < dims; ++axis) {
@@ -108,6 +110,9 @@ Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
   double frequency = settings["frequency"].number();
   float amount = 1;
   float total = 0;
+  Pace pace = noise_.pace.value_or(Pace{noise_.cost});
+  if (!noise_.mean || kind_ == Kind::ridged) traits_.effort.once = mean_samples * pace.scattered;
+  if (kind_ == Kind::damped) pace = Pace{pace.with_gradient + 0.3, pace.with_gradient + 0.5};
   for (std::int64_t i = 0; i < (name == "single" ? 1 : fractal["octaves"].integer()); ++i) {
     const double cells = is_wave ? frequency / noise_.waves_per_cell : frequency;
     const bool is_resolved = frequency / std::min(scale, 1.0) <= finest_frequency;
@@ -116,7 +121,12 @@ Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
     levels_.push_back({octave, amount, static_cast<float>(size_m)});
     if (is_resolved) traits_.whole_at_m = size_m / 2;
     traits_.widest_m = std::max(traits_.widest_m, size_m);
-    traits_.cost += noise_.cost * (kind_ == Kind::damped ? 2 : 1) + (kind_ == Kind::fbm ? 0 : 0.3);
+    const double cost =
+        noise_.cost * (kind_ == Kind::damped ? 2 : 1) + (kind_ == Kind::fbm ? 0 : 0.3);
+    traits_.cost += cost;
+    traits_.effort.replace(cost, pace, size_m);
+    // An octave that has faded still adds its mean.
+    if (kind_ == Kind::ridged || noise_.mean != 0) traits_.effort.replace(0, Pace{0.08, 0.2});
     total += amount;
     amount *= fractal["gain"].real();
     frequency *= fractal["lacunarity"].number();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "params/value.hpp"
+#include "terrain/eval/effort.hpp"
 #include "terrain/eval/points.hpp"
 
 namespace knoll::terrain {
@@ -33,7 +34,9 @@ struct Noise {
   std::function<void(const Octave&, const Points&, const Field& out)> sample;
   std::optional<float> mean = 0;  ///< measured when first needed if absent
   float bound = 1;                ///< no value is further from 0
-  double cost = 1;                ///< in octaves of 2D Perlin noise
+  double cost = 1;                ///< as Traits::cost
+  /// The work that requests are charged for an octave. By default it follows `cost`.
+  std::optional<Pace> pace = {};
   double skew = 0;  ///< `sample` takes points with this times their sum added to each coordinate
   double waves_per_cell = 0;  ///< above 0 where `frequency` counts waves rather than cells
   bool is_smooth = true;      ///< the gradient is continuous

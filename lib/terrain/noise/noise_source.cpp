@@ -34,6 +34,8 @@ class PlacedNoise {
     Traits traits{.cost = 0.3, .suits_grids = placement_.keeps_grids()};
     traits.include(warp_.traits());
     traits.include(fractal_.traits());
+    traits.effort.replace(0.3, Pace{placement_.is_identity() ? 0.1 : 0.3});
+    if (!placement_.keeps_grids() || !warp_.is_none()) traits.effort.leave_grid();
     return traits;
   }
 

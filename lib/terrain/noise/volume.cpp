@@ -42,6 +42,9 @@ void VolumeNoise::sample(std::span<const double> x, std::span<const double> y,
 
 double VolumeNoise::bound() const { return fractal_->bound(); }
 
-double VolumeNoise::cost() const { return fractal_->traits().cost; }
+double VolumeNoise::cost() const {
+  const Traits& traits = fractal_->traits();
+  return traits.effort.at({}, traits.cost);
+}
 
 }  // namespace knoll::terrain

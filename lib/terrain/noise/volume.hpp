@@ -27,7 +27,7 @@ class VolumeNoise {
 
   /// No value is further from 0 than this.
   double bound() const;
-  /// In the units of Terrain::cost().
+  /// For one point, in the units of Cost.
   double cost() const;
 
  private:

@@ -56,6 +56,11 @@ Warp::Warp(const params::Value& warp, int dims, std::uint64_t seed, double scale
     traits_.include({.cost = dims * (perlin_.cost + 0.2),
                      .whole_at_m = scale / frequency / 2,
                      .suits_grids = false});
+    const Pace each = *perlin_.pace;
+    traits_.effort.replace(dims * (perlin_.cost + 0.2),
+                           {dims * (each.scattered + 0.1), dims * (each.with_gradient + 0.4),
+                            dims * ((is_recursive_ ? each.scattered : each.on_grid) + 0.1)},
+                           level.size_m);
     frequency *= 2;
     amplitude_m /= 2;
   }

@@ -35,6 +35,8 @@ Noise folded(const params::Value& settings, int dims, float sign) {
     fold(out, sign, rounding);
   };
   noise.cost += 0.3;
+  const Pace plain = *noise.pace;
+  noise.pace = {plain.scattered + 0.2, plain.with_gradient + 0.3, plain.on_grid + 0.2};
   noise.is_smooth = rounding > 0;
   noise.mean = sign * billow_means[dims - 2];
   if (rounding > 0) noise.mean.reset();

@@ -113,6 +113,7 @@ HWY_EXPORT(sample_perlin);
 Noise perlin_noise(int dims) {
   return {.sample = KNOLL_DISPATCHED(sample_perlin),
           .cost = dims == 2 ? 1.0 : 2.0,
+          .pace = dims == 2 ? Pace{1, 1.5, 0.25} : Pace{1.7, 2.6},
           .has_grid_shortcut = dims == 2};
 }
 

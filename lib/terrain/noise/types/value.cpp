@@ -69,6 +69,7 @@ NoiseType value_type() {
   const auto make = [](const params::Value&, int dims) -> Noise {
     return {.sample = KNOLL_DISPATCHED(sample_value),
             .cost = dims == 2 ? 0.7 : 1.2,
+            .pace = dims == 2 ? Pace{0.65, 1, 0.2} : Pace{1.1, 1.7},
             .has_grid_shortcut = dims == 2};
   };
   return {
