@@ -220,8 +220,8 @@ double Objects::candidates(const Cells& chunk) const {
 
 terrain::Cost Objects::cost(const Cells& chunk, double footprint) const {
   constexpr double cost_of_a_roll = 4;
-  constexpr double cost_of_spacing = 40;
-  constexpr double cost_of_an_object = 350;  // most of it in writing its numbers
+  constexpr double cost_of_spacing = 100;
+  constexpr double cost_of_an_object = 700;  // most of it in writing its numbers
   constexpr double share_that_stands = 0.4;
   terrain::Cost total;
   for (const Rule& rule : rules_) {

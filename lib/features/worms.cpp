@@ -119,7 +119,7 @@ std::vector<Worm> Worms::touching(const Box& box, const Habitat& habitat,
 }
 
 Worms::Work Worms::work(const Box& box) const {
-  constexpr double cost_of_a_step = 50;
+  constexpr double cost_of_a_step = 85;
   const auto starts_within = [&](double margin) {
     return (box.size[0] + 2 * margin) * (box.size[2] + 2 * margin) / (spacing_ * spacing_);
   };

@@ -77,7 +77,7 @@ void add_face(Mesh& mesh, const Face& face, const Corner& block, const BlockType
 }  // namespace
 
 std::string voxel_glb(const features::BlockGrid& padded, std::span<const BlockType> database,
-                      double block_size_m) {
+                      double block_size_m, const terrain::Call& call) {
   const features::Box& box = padded.box;
   std::map<float, Mesh, std::greater<>> by_opacity;
   std::size_t count = 0;
@@ -99,6 +99,7 @@ std::string voxel_glb(const features::BlockGrid& padded, std::span<const BlockTy
   };
   for (int z = 1; z + 1 < box.size[2]; ++z) {
     for (int x = 1; x + 1 < box.size[0]; ++x) {
+      call.check();
       for (int y = 1; y + 1 < box.size[1]; ++y) add_block(x, y, z);
     }
   }

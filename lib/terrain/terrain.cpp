@@ -169,7 +169,7 @@ Cost Terrain::cost(const Extent& extent, const Wanted& wanted) const {
   }
   if (wanted.masks != nullptr) reader.include(wanted.masks->traits());
   const Stack& stack = compiled_->stack;
-  const double placing = surface() == Surface::plane ? 0.3 : extent.is_grid ? 1.5 : 20;
+  const double placing = surface() == Surface::plane ? 0.3 : extent.is_grid ? 1.5 : 30;
   return {stack.sampling_cost(stack.size(), reader, extent) + placing * extent.count,
           stack.setup_cost(stack.size(), extent) + stack.traits().effort.once + reader.effort.once};
 }

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* glb_type = "model/gltf-binary";
 
 Plan plan_mesh(const Request& request, const formats::Raster& raster) {
-  constexpr double cost_of_a_vertex = 120;  // most of it in gzip
+  constexpr double cost_of_a_vertex = 150;  // most of it in gzip
   if (raster.field.kind != terrain::NamedField::Kind::height) {
     throw params::InputError("field",
                              "cannot go with a mesh, which shows the height; ask for .f32");

@@ -49,7 +49,7 @@ std::string box_list(std::string_view name, const Items& items, const Members& m
 }
 
 Plan plan_bricks(const Request& request) {
-  constexpr double cost_of_writing = 400;
+  constexpr double cost_of_writing = 550;
   const Cells cells = cells_of(request);
   const Value& query = request.query;
   check_point_count(request, "size", cells.size());

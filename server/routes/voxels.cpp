@@ -85,8 +85,7 @@ std::string voxels_glb(const Voxels& voxels, const Box& box, bool is_top, double
   for (std::size_t column = 1; is_top && column <= padded.box.columns(); ++column) {
     padded.blocks[column * padded.box.size[1] - 1] = features::air;
   }
-  call.check();
-  return formats::voxel_glb(padded, voxels.database(), voxels.block_size_m());
+  return formats::voxel_glb(padded, voxels.database(), voxels.block_size_m(), call);
 }
 
 Plan plan_voxels(const Request& request) {
@@ -101,7 +100,7 @@ Plan plan_voxels(const Request& request) {
   const std::string format = request.path["ext"].text;
   const double footprint = request.query["footprint"].number();
   const bool is_top = box.end(1) == column.end(1);
-  const double cost_of_encoding = format == "glb" ? 5 : 1;
+  const double cost_of_encoding = format == "glb" ? 11 : 1;
   const terrain::Cost filling =
       request.world->voxels().fill_cost(format == "glb" ? box.grown() : box, footprint);
   return {format == "json"  ? json_type

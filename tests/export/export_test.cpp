@@ -237,6 +237,21 @@ TEST(Export, NothingIsOverwrittenWithoutForceAndForceRemovesOnlyTiles) {
   for (const std::string& path : mine) EXPECT_EQ(read_bytes(path), "mine");
 }
 
+TEST(Export, AFieldIsTheServersInRastersAndPyramids) {
+  const TempDir dir;
+  const Server server({"--default-world", "hills"});
+  EXPECT_THAT(exported(dir / "slope.r16", {"--field", "slope", "--samples", "65"}),
+              HasSubstr("the codes span 0 to 90\n"));
+  EXPECT_TRUE(read_bytes(dir / "slope.r16") ==
+              server.get("/chunks/0/0.r16?size=64&field=slope").body);
+  exported(dir / "depth", {"--field", "depth", "--zoom", "0", "--format", "f32"});
+  EXPECT_TRUE(read_bytes(dir / "depth/0/0/0.f32") ==
+              server.get("/tiles/0/0/0.f32?field=depth").body);
+  expect_refusal(dir / "flow", {"--field", "flow", "--zoom", "0"},
+                 "--field: flow comes from a drainage");
+  EXPECT_FALSE(fs::exists(dir / "flow"));
+}
+
 TEST(Export, BadFlagsAreNamedAndLeaveNoFile) {
   const TempDir dir;
   expect_refusal(dir / "a.mbtiles", {"--zoom", "0-12"}, "22369621 tiles and about");

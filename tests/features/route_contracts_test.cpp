@@ -112,6 +112,22 @@ TEST(Costs, FollowTheFootprintTheShortcutForGridsAndGradients) {
   EXPECT_GT(cost("", "field=slope"), cost(turned, "footprint=0"));
 }
 
+TEST(Costs, CountEachFloodsSurveyOnceAndEachLevelsSecondReading) {
+  const auto cost = [](const std::string& layer, int count) {
+    std::string layers = R"({"type": "roblox", "fractal": {"type": "fbm"}})";
+    for (int i = 0; i < count; ++i) layers += ',' + layer;
+    return client()
+        .get(world_of(R"({"layers": [)" + layers + "]}") + "/chunks/0/0.f32?size=1")
+        .cost;
+  };
+  const std::string flood = R"({"type": "flood"})";
+  EXPECT_NEAR(cost(flood, 4).setup / cost(flood, 1).setup, 4, 0.1);
+  EXPECT_NEAR(cost(flood, 4).sampling / cost(flood, 0).sampling, 1, 0.1);
+  // Each reads the ground at 200 m, where three of its six octaves are left.
+  const std::string level = R"({"type": "clamp", "min": 0, "level": 200})";
+  EXPECT_NEAR(cost(level, 4).sampling / cost(level, 0).sampling, 1 + 4 * 0.5, 0.2);
+}
+
 TEST(Costs, ObjectsAreChargedOnlyWhereTheirAreasMeetTheChunk) {
   const std::string dense = world_of(
       R"({"layers": [], "objects": [{"kind": "flower", "spacing": 0.5, "area": [0, 0, 10, 10]}]})");

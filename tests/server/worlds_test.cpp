@@ -1,6 +1,7 @@
 // The catalogue: what it keeps, shares and refuses.
 #include <future>
 
+#include <filesystem>
 #include "server/worlds/folder.hpp"
 #include "server/worlds/inline_id.hpp"
 #include "tests/server/expectations.hpp"
@@ -82,6 +83,21 @@ TEST(Worlds, TheListIsNeverImmutableAndItsTagFollowsTheFolder) {
   EXPECT_EQ(server.get(target, known).status, 304);
   files.write("new.json", test::flat_world(1));
   EXPECT_TRUE(test::eventually([&] { return server.get(target, known).status == 200; }));
+}
+
+/// Other tests hold the same behaviour with worlds of their own.
+TEST(Worlds, TheReportedOnesAreServedOrRefusedAsTheyShouldBe) {
+  const std::string reported = KNOLL_SOURCE_DIR "/../shared/faults";
+  if (!std::filesystem::exists(reported)) GTEST_SKIP() << "the reported worlds are absent";
+  const test::Server server({"--worlds", reported});
+  for (const std::string id : {"two-counted-rules", "small-dense-area"}) {
+    EXPECT_EQ(server.get("/worlds/" + id + "/objects/900/900.json").status, 200) << id;
+  }
+  test::expect_problem(
+      server.get("/worlds/uncharged-slope/chunks/0/0.png?size=1024&encoding=material"), 400,
+      "budget");
+  EXPECT_EQ(server.get("/worlds/many-masks/height?x=0&z=0&seed=1").status, 200);
+  EXPECT_GT(server.metric("knoll_compiled_worlds_bytes"), 1e6);
 }
 
 TEST(Worlds, OnlyNearNamesAreSuggested) {

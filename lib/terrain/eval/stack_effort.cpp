@@ -7,10 +7,11 @@
 
 namespace knoll::terrain {
 
-/// Footprints are rounded to powers of two, which keeps the ways few however the steps nest.
 class Stack::Passes {
  public:
-  void add(const Sampling& how, double times) {
+  void add(Sampling how, double times) {
+    // Rounding down keeps the ways few however the steps nest, and can only raise the cost.
+    if (list.size() >= 16) how.footprint_m = whole_octave(how.footprint_m) / 2;
     const auto known = std::ranges::find(list, how, &std::pair<Sampling, double>::first);
     if (known == list.end()) return list.push_back({how, times});
     known->second += times;
@@ -18,14 +19,6 @@ class Stack::Passes {
 
   std::vector<std::pair<Sampling, double>> list;
 };
-
-namespace {
-
-double coarsened(double footprint_m, double scale_m) {
-  return std::max(footprint_m, whole_octave(scale_m) / 2);
-}
-
-}  // namespace
 
 void Stack::count_reads(std::size_t depth, const Traits& reader, const Sampling& how, double times,
                         Passes& below) const {
@@ -38,10 +31,10 @@ void Stack::count_reads(std::size_t depth, const Traits& reader, const Sampling&
     same->needs_gradient = same->needs_gradient || read.needs_gradient;
   }
   for (const Read& read : reads) {
-    below.add({coarsened(how.footprint_m, read.scale_m), read.needs_gradient, how.is_grid}, times);
+    below.add({std::max(how.footprint_m, read.scale_m), read.needs_gradient, how.is_grid}, times);
   }
   for (const double scale_m : reader.effort.stencils_m) {
-    below.add({coarsened(how.footprint_m, scale_m)}, 4 * times);
+    below.add({std::max(how.footprint_m, scale_m)}, 4 * times);
   }
   if (const int others = reader.resamples - reader.effort.replaced_resamples; others > 0) {
     below.add({how.footprint_m, how.has_gradient}, others * times);
@@ -59,7 +52,7 @@ double Stack::effort_with(std::size_t depth, const Traits& reader, const Samplin
     for (const auto& [asked, times] : passes.list) {
       Sampling own = asked;
       if (step.level_m > asked.footprint_m && effective_scale(depth, step.level_m) > 0) {
-        own.footprint_m = coarsened(asked.footprint_m, step.level_m);
+        own.footprint_m = std::max(asked.footprint_m, step.level_m);
         below.add(asked, times);
       }
       work += times * traits.effort.at(own, traits.cost);

@@ -69,6 +69,7 @@ Node compile_flood(const Value& settings, const Context& context) {
   // Counting the survey in each sample too keeps many floods on a costly ground within the limit.
   Traits traits{.resamples = 1, .maps_heights = true};
   traits.effort.surveys = {{survey_points, footprint_m, side_m, side_m}};
+  traits.effort.once = survey_points * (context.dims == 3 ? 60 : 8);  // placing and sorting them
   traits.effort.replaced_resamples = 1;
   return {run, std::move(traits)};
 }

@@ -110,7 +110,8 @@ Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
   double frequency = settings["frequency"].number();
   float amount = 1;
   float total = 0;
-  Pace pace = noise_.pace.value_or(Pace{noise_.cost});
+  // A costly noise spends most of its time finding its sites, which a gradient does not add to.
+  Pace pace = noise_.pace.value_or(Pace{noise_.cost, noise_.cost + std::min(noise_.cost / 2, 3.0)});
   if (!noise_.mean || kind_ == Kind::ridged) traits_.effort.once = mean_samples * pace.scattered;
   if (kind_ == Kind::damped) pace = Pace{pace.with_gradient + 0.3, pace.with_gradient + 0.5};
   for (std::int64_t i = 0; i < (name == "single" ? 1 : fractal["octaves"].integer()); ++i) {

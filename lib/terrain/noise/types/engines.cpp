@@ -26,7 +26,7 @@ Noise engine_noise(Exact exact, Smooth smooth, Scaled scaled) {
       out.gradient[1][i] = static_cast<float>((smooth(u, v + step) - here) / step);
     }
   };
-  return {.sample = sample, .bound = 1.2F, .cost = 25, .pace = Pace{16, 65}, .is_smooth = false};
+  return {.sample = sample, .bound = 1.2F, .cost = 25, .pace = Pace{20, 70}, .is_smooth = false};
 }
 
 Noise make_roblox(const params::Value& settings, int) {

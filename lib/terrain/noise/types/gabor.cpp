@@ -150,6 +150,7 @@ Noise gabor_noise(const params::Value& settings, int dims, int profile) {
                 HWY_DYNAMIC_DISPATCH(sample_gabor)(waves, spread, profile, request...);
               },
           .cost = dims == 2 ? 35.0 : 100.0,
+          .pace = dims == 2 ? Pace{35, 38} : Pace{70, 75},
           .waves_per_cell = waves,
           .is_smooth = false};
 }

@@ -74,6 +74,7 @@ NoiseType voronoi_type() {
             // For each output, in 2D and 3D. The means are measured over 16 million points.
             constexpr float means[3][2] = {{0.4296F, 0.5204F}, {0, 0}, {0.1662F, 0.1271F}};
             constexpr double costs[3][2] = {{2, 8}, {2.2, 9}, {10, 48}};
+            const double work = std::min(costs[output][dims - 2], 32.0);
             return Noise{.sample =
                              [output](auto&... request) {
                                HWY_DYNAMIC_DISPATCH(sample_voronoi)(output, request...);
@@ -81,6 +82,7 @@ NoiseType voronoi_type() {
                          .mean = means[output][dims - 2],
                          .bound = output == 1 ? 1 : 1.74F,
                          .cost = costs[output][dims - 2],
+                         .pace = Pace{work, 1.2 * work},
                          .is_smooth = false};
           }};
 }
