@@ -16,6 +16,9 @@ namespace {
 using params::Kind;
 using params::Param;
 
+/// Working out a cost takes longer the more layers and masks there are. This is about 120 of them.
+constexpr std::size_t quick_to_appraise_bytes = 1 << 20;
+
 bool is_whole_number(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
@@ -173,6 +176,7 @@ std::optional<Appraisal> Planner::appraise_at_hand(const Identified& request) co
   const std::string& id = request.links.world_id;
   const EditionPtr edition = is_inline_id(id) ? catalogue.find_at_hand(id) : request.edition;
   if (is_inline_id(id) && !edition) return std::nullopt;
+  if (edition && edition->definition_bytes > quick_to_appraise_bytes) return std::nullopt;
   return appraise(request, edition, {}, {});
 }
 

@@ -53,7 +53,7 @@ class Planner {
   /// `method` is as in HTTP; HEAD finds what GET does.
   Resolved resolve(std::string_view method, std::string_view target) const;
   Identified identify(const Resolved& resolved, std::string_view base_url) const;
-  /// For a GET. Nothing if its world is inline and would have to be read.
+  /// For a GET. Nothing if its world is very large, or is inline and would have to be read.
   std::optional<Appraisal> appraise_at_hand(const Identified& request) const;
 
   Appraisal appraise(const Identified& request, std::string_view body,

@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <optional>
-#include <stop_token>
 #include "params/read.hpp"
 #include "server/routing/links.hpp"
 #include "server/routing/problem.hpp"
@@ -104,9 +104,9 @@ struct Route {
   Delivery delivery = {};
   /// In place of `delivery`, where that depends on the input.
   std::function<Delivery(const Input&)> delivery_for = nullptr;
-  /// Only checks and describes. For a GET it runs first on a network thread, with the world at its
-  /// own seed, to find the faults and the cost; then again on a render thread, with the seed that
-  /// was asked for. Throws params::InputError or Problem.
+  /// Only checks and describes. For a GET it may run first on a network thread, with the world at
+  /// its own seed, to find the faults and the cost; then again on a render thread, with the seed
+  /// that was asked for. Throws params::InputError or Problem.
   std::function<Plan(const Request&)> plan;
 };
 

@@ -110,7 +110,7 @@ TEST_F(Saturated, AFileIsNotCompiledForANewSeedUntilAThreadIsFree) {
   const Client waiting = ask("/worlds/large/height?x=0&z=0&seed=5");
   await("knoll_queue_length", 1);
   EXPECT_EQ(server->metric("knoll_compiled_worlds_bytes"), 0);
-  expect_problem(server->get("/worlds/large/tiles/1/2/0.png?seed=6"), 404, "0 to 1");
+  expect_problem(server->get("/worlds/hills/tiles/1/2/0.png?seed=6"), 404, "0 to 1");
 }
 
 TEST_F(Saturated, ARenderStopsOnlyWhenItsLastClientLeaves) {
