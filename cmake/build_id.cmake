@@ -1,6 +1,6 @@
 # Run as a script: writes OUTPUT, which defines the ids in server/config/build.hpp as hashes of
-# LIBRARIES and of the sources under ROOT. Equal sources give equal ids, so replicas built apart share
-# their ETags.
+# LIBRARIES and of the sources under ROOT. Equal sources give equal ids, so replicas built apart
+# share their ETags.
 function(hash_files result)
   set(hashes "${LIBRARIES}")
   foreach(file IN LISTS ARGN)

@@ -1,11 +1,11 @@
 // The command line: turns each command's description into flags, then runs the one chosen.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <deque>
 
-#include <fmt/ranges.h>
 #include "math/simd.hpp"
 #include "params/read.hpp"
 #include "server/commands/command.hpp"

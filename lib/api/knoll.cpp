@@ -1,11 +1,11 @@
 #include "knoll/knoll.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/ranges.h>
 #include "grid/grid.hpp"
 #include "math/simd.hpp"
 #include "world/bundled.hpp"

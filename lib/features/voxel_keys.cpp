@@ -1,10 +1,10 @@
 #include "features/voxel_keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
 #include "params/fault.hpp"
 #include "params/text.hpp"
 #include "terrain/noise/volume.hpp"

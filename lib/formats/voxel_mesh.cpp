@@ -1,6 +1,6 @@
 #include "formats/voxel_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "params/markdown.hpp"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "params/param.hpp"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <utility>
 
 namespace knoll::params {

@@ -1,10 +1,10 @@
 #include "params/read.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
 #include "params/scalar.hpp"
 #include "params/syntax.hpp"
 #include "params/text.hpp"

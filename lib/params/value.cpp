@@ -1,11 +1,11 @@
 #include "params/value.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/ranges.h>
 #include "params/text.hpp"
 
 namespace knoll::params {

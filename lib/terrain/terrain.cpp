@@ -1,6 +1,6 @@
 #include "terrain/terrain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

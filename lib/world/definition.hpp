@@ -1,10 +1,10 @@
 // A world file, checked in full. Compiling it for a seed cannot fail afterwards.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include <cstdint>
 #include "params/read.hpp"
 
 namespace knoll::world {

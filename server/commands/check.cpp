@@ -1,5 +1,5 @@
 // knoll check: validates world files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/commands/command.hpp"
 #include "server/config/file.hpp"

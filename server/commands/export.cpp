@@ -1,11 +1,12 @@
 // knoll export: a pyramid of tiles, or one large raster.
 #include "server/export/export.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <csignal>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include "formats/raster.hpp"
 #include "server/commands/command.hpp"
 #include "server/config/config.hpp"

@@ -1,5 +1,5 @@
 // knoll get: one route's body, with no server.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

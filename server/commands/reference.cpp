@@ -1,5 +1,5 @@
 // knoll reference: the pages of the manual that are generated from descriptions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "params/markdown.hpp"
 #include "server/commands/command.hpp"

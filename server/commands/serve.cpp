@@ -1,5 +1,5 @@
 // knoll serve.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/resource.h>
 

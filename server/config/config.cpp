@@ -1,14 +1,14 @@
 #include "server/config/config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/url/parse.hpp>
+#include <boost/url/url_view.hpp>
 #include <cctype>
 #include <cstdlib>
 #include <filesystem>
 
-#include <boost/url/parse.hpp>
-#include <boost/url/url_view.hpp>
 #include "server/config/file.hpp"
 #include "world/bundled.hpp"
 

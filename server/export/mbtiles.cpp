@@ -1,11 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sqlite3.h>
 
 #include <chrono>
 #include <mutex>
 #include <optional>
 
-#include <fmt/ranges.h>
 #include "params/fault.hpp"
 #include "server/export/output_file.hpp"
 #include "server/export/tile_store.hpp"

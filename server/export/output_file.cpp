@@ -4,11 +4,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
-#include <cctype>
 #include "params/fault.hpp"
 
 namespace knoll::server {

@@ -1,12 +1,12 @@
 #include "grid/pyramid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
-#include <fmt/ranges.h>
 #include "formats/raster.hpp"
 #include "server/export/export.hpp"
 #include "server/export/output_file.hpp"

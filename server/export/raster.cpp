@@ -1,11 +1,11 @@
 #include "formats/raster.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
 
-#include <fmt/ranges.h>
 #include "server/export/engines.hpp"
 #include "server/export/export.hpp"
 #include "server/export/output_file.hpp"

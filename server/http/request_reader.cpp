@@ -1,11 +1,11 @@
 #include "server/http/request_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/beast/http/basic_parser.hpp>
+#include <boost/version.hpp>
 #include <optional>
 
-#include <boost/version.hpp>
 #include "params/text.hpp"
 
 namespace knoll::server {

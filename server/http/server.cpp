@@ -1,6 +1,6 @@
 #include "server/http/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>

@@ -1,6 +1,6 @@
 #include "server/render/render_pool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pthread.h>
 
 #include <utility>

@@ -9,12 +9,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 #include <thread>
 #include <unordered_map>
 #include <vector>
 
-#include <stop_token>
 #include "cache/lru.hpp"
 #include "server/render/content.hpp"
 

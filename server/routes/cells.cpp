@@ -1,6 +1,6 @@
 #include "server/routes/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grid/grid.hpp"
 

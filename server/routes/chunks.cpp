@@ -1,7 +1,7 @@
 // Square chunks for game engines: signed addresses, any spacing, shared edges.
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "formats/chunk_mesh.hpp"
 #include "server/routes/list.hpp"
 #include "server/routes/raster_reply.hpp"

@@ -1,11 +1,11 @@
 #include "server/routes/points.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-
-#include <fmt/ranges.h>
 #include <cmath>
+
 #include "params/scalar.hpp"
 #include "params/text.hpp"
 #include "server/routing/planner.hpp"

@@ -1,8 +1,8 @@
 #include "server/routing/links.hpp"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "server/routing/target.hpp"
 
 namespace knoll::server {

@@ -1,10 +1,10 @@
 #include "server/routing/router.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
 #include "server/routing/target.hpp"
 
 namespace knoll::server {

@@ -1,6 +1,6 @@
 #include "server/worlds/edition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "math/hash.hpp"
 #include "server/config/build.hpp"

@@ -1,6 +1,6 @@
 #include "server/worlds/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <filesystem>

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <thread>
 
-#include <functional>
 #include "server/worlds/folder.hpp"
 
 namespace knoll::server {

@@ -1,6 +1,6 @@
 #include "server/worlds/inline_id.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 #include "server/worlds/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace knoll::server {
 namespace {

@@ -1,13 +1,13 @@
 // Whether declared costs are honest: the time taken for each unit, over every layer type, mask and
 // route. Each case is cold, at a new seed, and is timed by its thread's CPU clock.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <functional>
 #include <set>
 
-#include <cmath>
 #include "math/hash.hpp"
 #include "server/render/content.hpp"
 #include "server/routes/list.hpp"
@@ -135,18 +135,18 @@ std::vector<std::pair<std::string, std::string>> stressing_worlds() {
       {"$bench", benchmark_world},
       {"$slope", R"({"layers": [{"type": "roblox", "fractal": {"type": "fbm", "lacunarity": 1.1}}],
           "materials": [{"name": "a", "mask": [{"type": "slope", "min": 3, "scale": 0.001}]}]})"},
-      {"$painted",
-       R"({"layers": [], "materials": [)" +
-           listed(
-               20,
-               R"({{"name": "m{0}", "mask": [{{"type": "gabor", "frequency": 1e-5, "seed": {0}}}]}})") +
-           "]}"},
+      {"$painted", R"({"layers": [], "materials": [)" +
+                       listed(20,
+                              R"({{"name": "m{0}", "mask": [
+                   {{"type": "gabor", "frequency": 1e-5, "seed": {0}}}]}})") +
+                       "]}"},
       {"$flooded", R"({"layers": [)" + gabors + R"(, {"type": "flood"}]})"},
       {"$scattered", R"({"layers": [{"type": "perlin"}], "objects": [{"kind": "a", "spacing": 2},
           {"kind": "b", "count": 50000, "area": [0, 0, 1000, 1000]},
           {"kind": "c", "spacing": 3, "mask": [{"type": "material", "name": "ground"}]}]})"},
       {"$bored",
-       R"({"layers": [{"type": "constant", "value": 200}], "voxels": {"worms": {"spacing": 16}}})"}};
+       R"({"layers": [{"type": "constant", "value": 200}],
+           "voxels": {"worms": {"spacing": 16}}})"}};
 }
 
 std::vector<std::string> route_targets() {

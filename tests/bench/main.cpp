@@ -1,5 +1,5 @@
 // Runs the benchmarks in shuffled order, and prints the best time of each against the baseline's.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <map>

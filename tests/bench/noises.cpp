@@ -1,5 +1,5 @@
 // What one octave of each noise costs a sample, at scattered points on a plane and on a sphere.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "math/hash.hpp"
 #include "tests/bench/bench.hpp"

@@ -1,5 +1,5 @@
 // How time grows with samples and octaves, and shrinks with threads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

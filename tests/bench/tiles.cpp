@@ -1,5 +1,5 @@
 // Cold tiles: no two requests ask for the same one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

@@ -1,5 +1,5 @@
 // Engine noises, signals, random numbers, bricks and objects.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <fstream>

@@ -11,7 +11,8 @@ namespace {
 const std::string& shore() {
   static const std::string path = world_of(R"({"range": [-400, 600], "sea_level": 5,
       "layers": [{"type": "perlin", "amplitude": 300, "frequency": 0.002}],
-      "materials": [{"name": "sand"}, {"name": "rock", "mask": [{"type": "height", "min": 20}]}]})");
+      "materials": [{"name": "sand"},
+                    {"name": "rock", "mask": [{"type": "height", "min": 20}]}]})");
   return path;
 }
 

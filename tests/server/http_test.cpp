@@ -1,11 +1,12 @@
 // HTTP itself: caching, ranges, CORS, proxies, and clients that misbehave.
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <fstream>
 #include <thread>
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 #include "tests/server/expectations.hpp"
 
 namespace knoll::test {

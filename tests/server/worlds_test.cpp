@@ -1,7 +1,7 @@
 // The catalogue: what it keeps, shares and refuses.
+#include <filesystem>
 #include <future>
 
-#include <filesystem>
 #include "server/worlds/folder.hpp"
 #include "server/worlds/inline_id.hpp"
 #include "tests/server/expectations.hpp"

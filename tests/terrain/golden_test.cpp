@@ -1,6 +1,6 @@
 // A world keeps its heights in every release. These hashes only guard against change; the other
 // tests say that the heights are right. Add lines to golden.txt, and never alter one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <map>

@@ -1,10 +1,10 @@
 // Worlds drawn at random from the description itself, extremes included, keep the promises.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck.h>
 
 #include <cstdlib>
 
-#include <fmt/ranges.h>
 #include "tests/terrain/sampling.hpp"
 
 namespace knoll::test {

@@ -1,6 +1,6 @@
 #include "terrain/eval/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

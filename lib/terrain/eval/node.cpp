@@ -1,6 +1,6 @@
 #include "terrain/eval/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "math/hash.hpp"
 #include "terrain/eval/call.hpp"

@@ -1,7 +1,7 @@
 // Apart from the height, these report no gradient.
 #include "terrain/masks/field_measures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
