@@ -33,6 +33,8 @@ target_link_libraries(knoll_server
   PUBLIC knoll_terrain knoll_formats Threads::Threads
   PRIVATE Boost::url nlohmann_json::nlohmann_json prometheus-cpp::core
     spdlog::spdlog SQLite::SQLite3)
+# This code reads what strangers send and has no hot loop, so it keeps its bounds checks.
+target_compile_definitions(knoll_server PRIVATE _GLIBCXX_ASSERTIONS)
 knoll_warnings(knoll_server)
 
 add_subdirectory(web)
