@@ -29,7 +29,9 @@ export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
         if (!prepare) await settled(page);
         await use(page, network);
         // The browser logs every request that is refused or cut, whatever the page does about it.
-        const errors = page.errors.filter((error) => !error.startsWith('Failed to load resource'));
+        // It may also fetch the last visit's icon late, for the blank page, and block that.
+        const ownNoise = /^Failed to load resource|icon\.svg' from origin 'null'/;
+        const errors = page.errors.filter((error) => !ownNoise.test(error));
         assert.deepEqual(errors, []);
       } finally {
         await page.goto('about:blank');
