@@ -1,5 +1,6 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS url)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PNG REQUIRED)
 find_package(prometheus-cpp REQUIRED CONFIG)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -32,7 +33,7 @@ target_include_directories(knoll_server PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(knoll_server
   PUBLIC knoll_terrain knoll_formats Threads::Threads
   PRIVATE Boost::url nlohmann_json::nlohmann_json prometheus-cpp::core
-    spdlog::spdlog SQLite::SQLite3)
+    spdlog::spdlog SQLite::SQLite3 PNG::PNG PkgConfig::libdeflate)
 # This code reads what strangers send and has no hot loop, so it keeps its bounds checks.
 target_compile_definitions(knoll_server PRIVATE _GLIBCXX_ASSERTIONS)
 knoll_warnings(knoll_server)

@@ -201,10 +201,16 @@ Band sample_band(const terrain::Terrain& terrain, const Raster& raster, int firs
 }
 
 std::string raster_file(const terrain::Terrain& terrain, const Raster& raster,
-                        const terrain::Call& call) {
+                        const terrain::Call& call,
+                        const std::function<void(const Band&, int first)>& inspect) {
   const grid::Grid& grid = raster.grid;
+  const auto band_from = [&](int first, int count) {
+    Band band = sample_band(terrain, raster, first, std::min(count, grid.rows - first), call);
+    if (inspect) inspect(band, first);
+    return band;
+  };
   if (is_compact(raster)) {
-    Band whole = sample_band(terrain, raster, 0, grid.rows, call);
+    Band whole = band_from(0, grid.rows);
     call.check();
     return raster.format->compact_file(raster, std::move(whole));
   }
@@ -217,8 +223,7 @@ std::string raster_file(const terrain::Terrain& terrain, const Raster& raster,
   }
   const BandWriter write = raster.format->band_writer(raster, sink_into(file));
   for (int first = 0; first < grid.rows; first += raster.band_rows()) {
-    write(
-        sample_band(terrain, raster, first, std::min(raster.band_rows(), grid.rows - first), call));
+    write(band_from(first, raster.band_rows()));
   }
   return file;
 }

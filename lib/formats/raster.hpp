@@ -74,7 +74,9 @@ Band sample_band(const terrain::Terrain& terrain, const Raster& raster, int firs
                  const terrain::Call& call = {});
 
 /// The whole file. A picture or a rounded heightmap is compressed harder than it can be in bands.
+/// If set, `inspect` sees each band before it is written, with the number of its first row.
 std::string raster_file(const terrain::Terrain& terrain, const Raster& raster,
-                        const terrain::Call& call = {});
+                        const terrain::Call& call = {},
+                        const std::function<void(const Band&, int first)>& inspect = {});
 
 }  // namespace knoll::formats

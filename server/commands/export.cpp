@@ -13,6 +13,7 @@
 #include "server/config/cpus.hpp"
 #include "server/export/engines.hpp"
 #include "server/export/output_file.hpp"
+#include "server/export/raster_grid.hpp"
 #include "server/routes/tiles.hpp"
 
 namespace knoll::server {
@@ -25,12 +26,14 @@ using params::Value;
 std::vector<Param> general_flags() {
   std::vector<Param> flags{
       params::text("output", 4096,
-                   "A .mbtiles file or a folder for a pyramid; a .png, .r16, .f32 or .tif file "
-                   "for a raster.")
+                   "A .pmtiles or .mbtiles file or a folder for a pyramid; a .png, .r16, .f32 or "
+                   ".tif file for a raster.")
           .required(),
       params::text("world", 60000, "An id or a file. By default, the default world."),
       params::seed("seed", "Replaces the world's seed."),
-      params::flag("force", "Replaces an earlier export."),
+      params::numbers("bbox", 4, -720, 720,
+                      "The part of the map, as west,south,east,north in degrees."),
+      params::flag("force", "Deletes an earlier export, in place of adding to it."),
       params::flag("yes", "Goes ahead with a pyramid of over 2 GB or 100,000 tiles."),
       params::integer("threads", 0, 1024, "Render threads; 0 is one for each usable CPU.")
           .otherwise("0"),
@@ -54,9 +57,7 @@ std::vector<Param> general_flags() {
 std::vector<Param> pyramid_flags() {
   Param size = tile_params().front();
   size.help = "Pyramid: pixels along a tile's side.";
-  return {params::text("zoom", 16, "Pyramid: its zooms, as in 0-6."),
-          params::numbers("bbox", 4, -180, 180, "Pyramid: west,south,east,north in degrees."),
-          std::move(size),
+  return {params::text("zoom", 16, "Pyramid: its zooms, as in 0-6."), std::move(size),
           params::choice("format", formats::raster_extensions(),
                          "Pyramid: the tiles' format in a folder, if not png."),
           params::text("shard", 32, "Pyramid: makes only part I of N, as in 3/8."),
@@ -71,7 +72,12 @@ std::vector<Param> raster_flags() {
                           "the spacing.")
               .in("m")
               .otherwise("0,0"),
-          params::integer("samples", 2, 16385, "Raster: samples along a side.").otherwise("1025"),
+          params::numbers(
+              "samples", 2, 2, most_raster_samples,
+              "Raster: samples along a side, or columns,rows. With --bbox, along its longer side.")
+              .whole()
+              .one_for_all()
+              .otherwise("1025"),
           params::number("spacing", grid::min_spacing_m, grid::max_spacing_m,
                          "Raster: the distance between samples.")
               .in("m")
@@ -84,16 +90,13 @@ std::vector<Param> raster_flags() {
 
 bool is_pyramid(const Value& flags) {
   const std::string extension = extension_of(flags["output"].text);
-  if (extension == "pmtiles") {
-    throw InputError("output", "cannot be PMTiles; export .mbtiles, then run pmtiles convert");
-  }
   if (formats::find_raster_format(extension) != nullptr) return false;
   for (const char* other : {"jpg", "jpeg", "webp", "exr", "glb", "json", "sqlite", "db", "zip"}) {
     if (extension != other) continue;
-    throw InputError("output", fmt::format("must end in .{} or .mbtiles, or be a folder",
+    throw InputError("output", fmt::format("must end in .{}, .pmtiles or .mbtiles, or be a folder",
                                            fmt::join(formats::raster_extensions(), ", .")));
   }
-  if (extension == "mbtiles" || flags["zoom"].given) return true;
+  if (extension == "pmtiles" || extension == "mbtiles" || flags["zoom"].given) return true;
   return std::ranges::none_of(raster_flags(), [&](const Param& p) { return flags[p.name].given; });
 }
 
@@ -103,8 +106,9 @@ int run_export(const Invocation& invocation) {
   const bool pyramid = is_pyramid(flags);
   for (const Param& other : pyramid ? raster_flags() : pyramid_flags()) {
     if (!flags[other.name].given) continue;
-    throw InputError(other.name, pyramid ? "is for a raster: a .png, .r16, .f32 or .tif file"
-                                         : "is for a pyramid: a .mbtiles file or a folder");
+    throw InputError(other.name, pyramid
+                                     ? "is for a raster: a .png, .r16, .f32 or .tif file"
+                                     : "is for a pyramid: a .pmtiles or .mbtiles file or a folder");
   }
   // A file size limit then fails a write, as a full disk does, and does not kill.
   std::signal(SIGXFSZ, SIG_IGN);

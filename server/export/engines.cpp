@@ -37,12 +37,14 @@ std::string godot_settings(const Heightmap& map) {
       map.extension == "f32" ? "FileAccess.get_file_as_bytes(path).to_float32_array()"
                              : fmt::format("{:.9g} + bytes.decode_u16(2 * i) * {:.9g} / 65535.0",
                                            map.range[0], map.height_m());
+  const std::string size = map.samples == map.rows ? std::to_string(map.samples)
+                                                   : fmt::format("{}, {}", map.samples, map.rows);
   return fmt::format(
       "Godot: a HeightMapShape3D, or a mesh of your own\n"
       "  map_width, map_depth  {0}\n"
       "  map_data              {1}\n"
       "  Scale                 X {2:.9g}, Y 1, Z {2:.9g}\n",
-      map.samples, heights, map.spacing_m);
+      size, heights, map.spacing_m);
 }
 
 std::string beamng_settings(const Heightmap& map) {

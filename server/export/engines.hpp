@@ -10,7 +10,8 @@ namespace knoll::server {
 /// An exported raster, in the terms that importers ask for.
 struct Heightmap {
   std::string extension;
-  int samples = 0;
+  int samples = 0;  ///< from west to east
+  int rows = 0;
   double spacing_m = 0;  ///< true metres
   std::array<double, 2> range{};
 
@@ -21,7 +22,7 @@ struct Heightmap {
 struct Engine {
   std::string name;
   std::vector<std::string> extensions;  ///< the first is the default
-  std::vector<int> sizes;               ///< ascending; empty for any
+  std::vector<int> sizes;               ///< of squares, ascending; empty for any shape
   bool south_first = false;
   std::string (*import_settings)(const Heightmap&) = nullptr;
 

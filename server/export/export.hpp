@@ -6,7 +6,7 @@
 
 namespace knoll::server {
 
-/// To MBTiles or a folder. Each tile is the server's own reply.
+/// To PMTiles, MBTiles or a folder. Each tile is the same as the server's.
 void export_pyramid(const params::Value& flags, const LocalClient& client, int threads);
 
 /// To one file. Prints what an importer needs to know.

@@ -1,190 +1,205 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <sqlite3.h>
-
+// A pyramid as MBTiles. The partial file has the table `unfinished`, which holds its job's record.
+// To add to a finished file, the partial one starts as a copy of it.
 #include <chrono>
 #include <mutex>
-#include <optional>
 
-#include "params/fault.hpp"
+#include "server/export/database.hpp"
 #include "server/export/output_file.hpp"
-#include "server/export/tile_store.hpp"
+#include "server/export/pyramid_job.hpp"
 
 namespace knoll::server {
 namespace {
 
-using Database = std::unique_ptr<sqlite3, int (*)(sqlite3*)>;
-using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 using Clock = std::chrono::steady_clock;
 
-// An unfinished file has the table `unfinished` and no `metadata`, so no reader takes it for whole.
-constexpr const char* schema = R"(
+// A new file has no `metadata` until it is finished, so no reader takes it for whole.
+constexpr const char* new_file = R"(
   PRAGMA page_size = 32768;
   PRAGMA application_id = 0x4d504258;
   BEGIN;
   CREATE TABLE tiles (zoom_level integer, tile_column integer, tile_row integer, tile_data blob);
   CREATE UNIQUE INDEX tile_index ON tiles (zoom_level, tile_column, tile_row);
-  CREATE TABLE unfinished (job text);
 )";
 
-class MbTiles final : public TileStore {
- public:
-  explicit MbTiles(const PyramidJob& job) : job_(job), partial_(job.output, job.force) {
-    const std::string identity =
-        fmt::format("{} shard {}/{}", job.identity, job.shard.remainder, job.shard.count);
-    open();
-    if (const std::optional<std::string> earlier = earlier_job(); earlier != identity) {
-      if (earlier && !job.force) {
-        throw params::InputError("output", partial_.file().path().string() +
-                                               " is from another job; --force starts again");
-      }
-      start(identity);
+/// MBTiles counts rows from the south.
+std::int64_t flipped(int zoom, std::int64_t row) { return (std::int64_t{1} << zoom) - 1 - row; }
+
+/// The metadata's values are all text. These hold numbers, with commas between them.
+bool holds_numbers(const std::string& name) {
+  return name == "bounds" || name == "center" || name == "range" || name == "minzoom" ||
+         name == "maxzoom" || name == "tileSize";
+}
+
+Json read_metadata(const Database& database) {
+  Json metadata = Json::object();
+  if (!database.has_table("metadata") || !database.has_table("tiles")) return metadata;
+  Database::Statement rows = database.prepare("SELECT name, value FROM metadata");
+  for (bool has_row = rows.run(); has_row; has_row = rows.next_row()) {
+    const std::string name = rows.bytes(0);
+    const std::string text = rows.bytes(1);
+    if (name == record_key) {
+      metadata[name] = read_object(text);
+    } else if (holds_numbers(name)) {
+      const Json numbers = read_object(R"({"list":[)" + text + "]}").value("list", Json());
+      metadata[name] = numbers.size() == 1 ? numbers[0] : numbers;
+    } else {
+      metadata[name] = text;
     }
-    find_ =
-        prepare("SELECT 1 FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?");
-    insert_ = prepare("INSERT INTO tiles VALUES (?, ?, ?, ?)");
-    execute("BEGIN");
   }
+  return metadata;
+}
 
-  bool has(const grid::TileAddress& address) override {
-    if (is_new_) return false;
+void write_metadata(const Database& database, Json metadata) {
+  database.execute(
+      "CREATE TABLE IF NOT EXISTS metadata (name text, value text);"
+      "CREATE UNIQUE INDEX IF NOT EXISTS name ON metadata (name)");
+  metadata.emplace("type", "baselayer");
+  metadata.emplace("version", "1");
+  Database::Statement insert = database.prepare("INSERT OR REPLACE INTO metadata VALUES (?, ?)");
+  for (const auto& [name, value] : metadata.items()) {
+    std::string text = value.is_string() ? value.get<std::string>() : json_text(value);
+    if (value.is_array()) text = text.substr(1, text.size() - 2);
+    insert.run({name, text});
+  }
+}
+
+/// The table `tiles`, for any number of threads.
+class TileTable {
+ public:
+  explicit TileTable(const Database& database)
+      : database_(database),
+        find_(database.prepare("SELECT tile_data FROM tiles "
+                               "WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?")) {}
+
+  std::optional<std::string> read(const grid::TileAddress& tile) {
     const std::lock_guard lock(mutex_);
-    bind(find_, address);
-    return run(find_);
+    if (!find_.run({tile.zoom, tile.x, flipped(tile.zoom, tile.y)})) return std::nullopt;
+    std::string bytes = find_.bytes(0);
+    find_.next_row();
+    return bytes;
   }
 
-  void put(const grid::TileAddress& address, std::string_view bytes) override {
-    std::unique_lock lock(mutex_);
-    bind(insert_, address);
-    sqlite3_bind_blob64(insert_.get(), 4, bytes.data(), bytes.size(), SQLITE_STATIC);
-    run(insert_);
-    if (Clock::now() - saved_ > std::chrono::seconds(1)) save();
-    if (++tiles_put_ % 8 != 0) return;
-    lock.unlock();
-    partial_.file().start_sync();
+  void list(const TileVisitor& visit) const {
+    Database::Statement rows = database_.prepare(
+        "SELECT zoom_level, tile_column, tile_row FROM tiles WHERE zoom_level BETWEEN 0 AND ?");
+    for (bool has_row = rows.run({grid::max_zoom}); has_row; has_row = rows.next_row()) {
+      const auto zoom = static_cast<int>(rows.integer(0));
+      visit({zoom, rows.integer(1), flipped(zoom, rows.integer(2))});
+    }
   }
 
-  void save() override {
-    execute("COMMIT; BEGIN");
+  /// Needs an open transaction, which it commits and begins again every second.
+  void put(const grid::TileAddress& tile, std::string_view bytes) {
+    const std::lock_guard lock(mutex_);
+    if (!insert_) insert_ = database_.prepare("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?)");
+    insert_->run({tile.zoom, tile.x, flipped(tile.zoom, tile.y), Database::Blob{bytes}});
+    if (Clock::now() - saved_ < std::chrono::seconds(1)) return;
+    database_.execute("COMMIT; BEGIN");
     saved_ = Clock::now();
   }
 
-  bool finish() override {
-    write_metadata();
-    execute("DROP TABLE unfinished; COMMIT");
-    close();
-    partial_.finish();
-    return true;
+ private:
+  const Database& database_;
+  std::mutex mutex_;
+  Database::Statement find_;
+  std::optional<Database::Statement> insert_;
+  Clock::time_point saved_ = Clock::now();
+};
+
+class MbTiles {
+ public:
+  explicit MbTiles(PyramidJob& job) : job_(job), partial_(job.output) {}
+
+  Outcome write() {
+    Record wanted{job_.recipe, {job_.area}};
+    if (!job_.force && std::filesystem::is_regular_file(job_.output)) {
+      const Database& finished = finished_.emplace(job_.output, Database::Mode::read);
+      metadata_ = read_metadata(finished);
+      if (const std::optional<Record> earlier = Record::from_metadata(metadata_)) {
+        if (holds_job(finished, *earlier)) return Outcome::was_finished;
+        wanted.areas = with_area(earlier->areas, job_.area);
+      } else {
+        finished_.reset();
+      }
+    }
+    const bool may_replace = job_.force || finished_;
+    check_replaceable(job_.output, may_replace);
+    const bool is_resumed = resumes(wanted);
+    if (!is_resumed) partial_.file().truncate();
+    {
+      const Database database(partial_.file().path(), Database::Mode::write);
+      if (!is_resumed) start(database, wanted);
+      fill(database);
+      write_metadata(database, job_.metadata(wanted.areas, metadata_));
+      database.execute("DROP TABLE IF EXISTS unfinished; COMMIT");
+    }
+    finished_.reset();
+    partial_.finish(may_replace);
+    return Outcome::finished;
   }
 
  private:
-  void open() {
-    sqlite3* database = nullptr;
-    const std::filesystem::path path = std::filesystem::absolute(partial_.file().path());
-    const int status = sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READWRITE, nullptr);
-    database_.reset(database);
-    check(status == SQLITE_OK);
+  /// Refuses a file of other tiles, and returns whether this one needs nothing added.
+  bool holds_job(const Database& finished, const Record& earlier) const {
+    TileTable tiles(finished);
+    job_.check_same_tiles(earlier, {[&](const TileVisitor& visit) { tiles.list(visit); },
+                                    [&](const auto& tile) { return tiles.read(tile); }});
+    if (earlier.recipe != job_.recipe || !any_covers(earlier.areas, job_.area)) return false;
+    std::atomic<bool> is_whole = true;
+    job_.each_tile(job_.area, [&](const grid::TileAddress& tile, const terrain::Call&) {
+      if (is_whole && !job_.source.looks_whole(tiles.read(tile).value_or(""))) is_whole = false;
+    });
+    return is_whole;
   }
 
-  void close() {
-    find_.reset();
-    insert_.reset();
-    database_.reset();
+  bool resumes(const Record& wanted) const {
+    const Database database(partial_.file().path(), Database::Mode::write);
+    if (!database.has_table("unfinished")) {
+      // A run may have been killed after its last tile, while the file was on its way to the disk.
+      const auto whole = Record::from_metadata(read_metadata(database));
+      return whole && whole->json() == wanted.json();
+    }
+    Database::Statement row = database.prepare("SELECT job FROM unfinished");
+    const auto unfinished = Record::from_json(read_object(row.run() ? row.bytes(0) : ""));
+    if (unfinished) return job_.may_resume(*unfinished, wanted);
+    if (job_.force) return false;
+    job_.refuse(
+        "has another job, which an earlier release left unfinished; finish it with that release, "
+        "or choose another output");
   }
 
-  std::optional<std::string> earlier_job() {
-    sqlite3_stmt* raw = nullptr;
-    const int status =
-        sqlite3_prepare_v2(database_.get(), "SELECT job FROM unfinished", -1, &raw, nullptr);
-    const Statement statement(raw, sqlite3_finalize);
-    check(status != SQLITE_BUSY && status != SQLITE_IOERR && status != SQLITE_FULL);
-    if (status != SQLITE_OK || sqlite3_step(raw) != SQLITE_ROW) return std::nullopt;
-    const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(raw, 0));
-    return text != nullptr ? text : "";
+  void start(const Database& database, const Record& wanted) const {
+    if (finished_) database.copy_from(*finished_);
+    database.execute(finished_ ? "BEGIN" : new_file);
+    database.execute("CREATE TABLE unfinished (job text)");
+    database.prepare("INSERT INTO unfinished VALUES (?)").run({json_text(wanted.json())});
+    database.execute("COMMIT");
   }
 
-  void start(const std::string& identity) {
-    close();
-    partial_.file().truncate();
-    open();
-    execute(schema);
-    const Statement insert = prepare("INSERT INTO unfinished VALUES (?)");
-    sqlite3_bind_text(insert.get(), 1, identity.data(), identity.size(), SQLITE_STATIC);
-    run(insert);
-    execute("COMMIT");
-    is_new_ = true;
+  /// Leaves a transaction open.
+  void fill(const Database& database) {
+    TileTable tiles(database);
+    database.execute("BEGIN");
+    try {
+      job_.each_tile(job_.area, [&](const grid::TileAddress& tile, const terrain::Call& call) {
+        if (job_.source.looks_whole(tiles.read(tile).value_or(""))) return job_.keep();
+        tiles.put(tile, job_.make(tile, call));
+        if (job_.made % 8 == 0) partial_.file().start_sync();
+      });
+    } catch (const Interrupted&) {
+      database.execute("COMMIT");
+      throw;
+    }
   }
 
-  void write_metadata() {
-    const TileSet& tiles = job_.tiles;
-    execute(
-        "CREATE TABLE metadata (name text, value text);"
-        "CREATE UNIQUE INDEX name ON metadata (name)");
-    const Statement insert = prepare("INSERT INTO metadata VALUES (?, ?)");
-    const auto add = [&](const char* name, const auto& value) {
-      const std::string text = fmt::to_string(value);
-      sqlite3_bind_text(insert.get(), 1, name, -1, SQLITE_STATIC);
-      sqlite3_bind_text(insert.get(), 2, text.data(), text.size(), SQLITE_STATIC);
-      run(insert);
-    };
-    add("name", tiles.name);
-    add("description", job_.description);
-    add("format", tiles.format);
-    add("type", "baselayer");
-    add("version", 1);
-    add("bounds", fmt::format("{}", fmt::join(tiles.bounds, ",")));
-    add("center", fmt::format("{}", fmt::join(within(tiles, job_.centre), ",")));
-    add("minzoom", tiles.min_zoom);
-    add("maxzoom", tiles.max_zoom);
-    add("encoding", tiles.encoding);
-    add("tileSize", tiles.tile_size);
-  }
-
-  void check(bool succeeded) const {
-    if (succeeded) return;
-    throw std::runtime_error(fmt::format("cannot write {}: {}", partial_.file().path().string(),
-                                         sqlite3_errmsg(database_.get())));
-  }
-
-  void execute(const char* sql) const {
-    check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr) == SQLITE_OK);
-  }
-
-  Statement prepare(const char* sql) const {
-    sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(database_.get(), sql, -1, &statement, nullptr) == SQLITE_OK);
-    return {statement, sqlite3_finalize};
-  }
-
-  /// Returns whether it gave a row.
-  bool run(const Statement& statement) const {
-    const int status = sqlite3_step(statement.get());
-    check(sqlite3_reset(statement.get()) == SQLITE_OK);
-    return status == SQLITE_ROW;
-  }
-
-  /// MBTiles counts rows from the south.
-  static void bind(const Statement& statement, const grid::TileAddress& address) {
-    sqlite3_bind_int(statement.get(), 1, address.zoom);
-    sqlite3_bind_int64(statement.get(), 2, address.x);
-    sqlite3_bind_int64(statement.get(), 3, (std::int64_t{1} << address.zoom) - 1 - address.y);
-  }
-
-  PyramidJob job_;
+  PyramidJob& job_;
   PartialFile partial_;
-  std::mutex mutex_;
-  Database database_{nullptr, sqlite3_close};
-  Statement find_{nullptr, sqlite3_finalize};
-  Statement insert_{nullptr, sqlite3_finalize};
-  bool is_new_ = false;
-  std::uint64_t tiles_put_ = 0;
-  Clock::time_point saved_ = Clock::now();
+  std::optional<Database> finished_;
+  Json metadata_ = Json::object();
 };
 
 }  // namespace
 
-std::unique_ptr<TileStore> open_mbtiles(const PyramidJob& job) {
-  return std::make_unique<MbTiles>(job);
-}
+Outcome write_mbtiles(PyramidJob& job) { return MbTiles(job).write(); }
 
 }  // namespace knoll::server

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
@@ -24,7 +25,9 @@ std::string duration_text(double seconds) {
 Progress::Progress(std::uint64_t total, std::string unit)
     : total_(total), unit_(std::move(unit)), is_shown_(isatty(STDERR_FILENO) != 0) {}
 
-Progress::~Progress() {
+Progress::~Progress() { erase(); }
+
+void Progress::erase() const {
   if (is_shown_) std::fputs(erase_line, stderr);
 }
 
@@ -46,7 +49,7 @@ std::string Progress::elapsed_text() const {
 void Progress::draw() {
   constexpr int width = 24;
   drawn_ = Clock::now();
-  const std::uint64_t finished = done_ + skipped_;
+  const std::uint64_t finished = std::min(done_ + skipped_, total_);
   const double share = static_cast<double>(finished) / total_;
   const double seconds_each = std::chrono::duration<double>(drawn_ - start_).count() / done_;
   fmt::print(stderr, "{}[{:<{}}] {:3}%  {} of {} {}, {} left", erase_line,
@@ -54,6 +57,8 @@ void Progress::draw() {
              static_cast<int>(share * 100), finished, total_, unit_,
              duration_text(seconds_each * (total_ - finished)));
 }
+
+void warn(const std::string& text) { fmt::print(stderr, "knoll: warning: {}\n", text); }
 
 std::string size_text(double bytes) {
   if (bytes < 1000) return fmt::format("{:.0f} bytes", bytes);

@@ -1,4 +1,4 @@
-// A progress bar on stderr, drawn only when that is a terminal.
+// A progress bar on stderr, drawn only when that is a terminal, and warnings.
 #pragma once
 
 #include <chrono>
@@ -18,7 +18,8 @@ class Progress {
   /// Work done by an earlier run, which says nothing about the time left.
   void add_skipped();
 
-  std::uint64_t skipped() const { return skipped_; }
+  /// Clears the line for other output.
+  void erase() const;
   std::string elapsed_text() const;
 
  private:
@@ -35,6 +36,9 @@ class Progress {
   Clock::time_point start_ = Clock::now();
   Clock::time_point drawn_;
 };
+
+/// Prints one line on stderr.
+void warn(const std::string& text);
 
 /// As in "1.4 GB".
 std::string size_text(double bytes);

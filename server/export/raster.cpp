@@ -1,15 +1,16 @@
 #include "formats/raster.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <limits>
 
+#include <fmt/ranges.h>
+#include "server/export/clipping.hpp"
 #include "server/export/engines.hpp"
 #include "server/export/export.hpp"
 #include "server/export/output_file.hpp"
 #include "server/export/progress.hpp"
+#include "server/export/raster_grid.hpp"
 #include "server/export/workers.hpp"
 
 namespace knoll::server {
@@ -33,16 +34,7 @@ const formats::RasterFormat& read_format(const std::filesystem::path& output,
 
 formats::Raster read_raster(const Value& flags, const terrain::Terrain& terrain,
                             const formats::RasterFormat& format, const Engine* engine) {
-  const int wanted = static_cast<int>(flags["samples"].integer());
-  const std::vector<double>& origin = flags["origin"].numbers;
-  const grid::Grid grid =
-      grid::raster(origin[0], origin[1], engine != nullptr ? engine->size_near(wanted) : wanted,
-                   flags["spacing"].number());
-  if (!grid.is_within_reach()) {
-    throw InputError("origin", fmt::format("the raster's bounds are {}, but x and z must stay "
-                                           "within 1e9 m of 0",
-                                           fmt::join(grid.bounds(), ", ")));
-  }
+  const grid::Grid grid = read_raster_grid(flags, terrain.surface(), engine);
   auto raster = formats::Raster::read(flags, terrain, grid, &format, 0);
   const bool is_gray16 = raster.encoding == formats::Encoding::gray16;
   if (!raster.has_pixels() && !is_gray16) {
@@ -59,18 +51,12 @@ formats::Raster read_raster(const Value& flags, const terrain::Terrain& terrain,
   return raster;
 }
 
-struct Written {
-  float low = std::numeric_limits<float>::max();
-  float high = std::numeric_limits<float>::lowest();
-  std::string time;
-};
-
-Written write_bands(const terrain::Terrain& terrain, const formats::Raster& raster,
-                    const Descriptor& file, int threads) {
+/// Returns the time that it took, as text.
+std::string write_bands(const terrain::Terrain& terrain, const formats::Raster& raster,
+                        const Descriptor& file, int threads, Clipping& clipping) {
   const int band_rows = raster.band_rows();
   const formats::BandWriter write = raster.format->band_writer(
       raster, [&](std::uint64_t at, std::string_view bytes) { file.write_at(at, bytes); });
-  Written written;
   Progress progress(raster.grid.rows, "rows");
   Workers workers(threads);
   workers.run((raster.grid.rows + band_rows - 1) / band_rows,
@@ -78,36 +64,26 @@ Written write_bands(const terrain::Terrain& terrain, const formats::Raster& rast
                 const int first = static_cast<int>(index) * band_rows;
                 const int count = std::min(band_rows, raster.grid.rows - first);
                 const formats::Band band = sample_band(terrain, raster, first, count, call);
-                Written span;
-                for (std::size_t i = 0; band.values && i < band.rows * raster.grid.columns; ++i) {
-                  span.low = std::min(span.low, band.values[i]);
-                  span.high = std::max(span.high, band.values[i]);
-                }
-                workers.in_turn(index, [&] {
-                  write(band);
-                  written.low = std::min(written.low, span.low);
-                  written.high = std::max(written.high, span.high);
-                });
+                clipping.add(raster, band, first, call);
+                workers.in_turn(index, [&] { write(band); });
                 if (index % 8 == 0) file.start_sync();
                 progress.add_done(count);
               });
-  written.time = progress.elapsed_text();
-  return written;
+  return progress.elapsed_text();
 }
 
-void report(const formats::Raster& raster, const Heightmap& map, const Written& written) {
+void report(const formats::Raster& raster, const Heightmap& map, const Clipping& clipping) {
   fmt::print("  north-west sample at x {}, z {}; {:.9g} m between samples; {} row first\n",
              raster.grid.x(0), raster.grid.z(0), map.spacing_m,
              raster.south_first ? "south" : "north");
   if (raster.is_picture()) return;
   const bool is_height = raster.field.is_height();
   const char* unit = is_height ? " m" : "";
-  fmt::print("  {} from {:.2f} to {:.2f}{}", is_height ? "heights" : raster.field.name, written.low,
-             written.high, unit);
+  fmt::print("  {} from {:.2f} to {:.2f}{}", is_height ? "heights" : raster.field.name,
+             clipping.extremes()[0], clipping.extremes()[1], unit);
   if (const auto code = raster.code(); code && code->bytes < 3) {
-    const bool is_clipped = written.low < map.range[0] || written.high > map.range[1];
     fmt::print("; the codes span {} to {}{}{}", map.range[0], map.range[1], unit,
-               is_clipped ? ", so some are clipped" : "");
+               clipping.has_clipped_codes() ? ", so some are clipped" : "");
   }
   fmt::print("\n");
 }
@@ -123,24 +99,28 @@ void export_raster(const Value& flags, const world::World& world, int threads) {
   const terrain::Terrain& terrain = world.terrain();
   const formats::Raster raster = read_raster(flags, terrain, read_format(output, engine), engine);
 
-  const PartialFile partial(output, flags["force"].flag());
-  Written written;
+  const bool force = flags["force"].flag();
+  check_replaceable(output, force);
+  const PartialFile partial(output);
+  Clipping clipping(terrain, raster);
+  std::string time;
   try {
     partial.file().truncate();
-    written = write_bands(terrain, raster, partial.file(), threads);
-    partial.finish();
+    time = write_bands(terrain, raster, partial.file(), threads, clipping);
+    partial.finish(force);
   } catch (const std::exception&) {
     partial.discard();
     throw;
   }
 
   const grid::Grid& grid = raster.grid;
-  const Heightmap map{raster.format->extension, grid.columns,
+  const Heightmap map{raster.format->extension, grid.columns, grid.rows,
                       grid.spacing * terrain.ground_scale(grid.middle_z()), raster.range};
   fmt::print("{}: {} x {} samples, {} in {}\n", output.string(), grid.columns, grid.rows,
-             size_text(std::filesystem::file_size(output)), written.time);
-  report(raster, map, written);
+             size_text(std::filesystem::file_size(output)), time);
+  report(raster, map, clipping);
   if (engine != nullptr) fmt::print("{}", engine->import_settings(map));
+  clipping.print_warnings();
 }
 
 }  // namespace knoll::server

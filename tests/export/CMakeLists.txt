@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SQLite3 REQUIRED)
-knoll_add_tests(export_tests knoll_test_support nlohmann_json::nlohmann_json PNG::PNG SQLite::SQLite3)
+knoll_add_tests(export_tests knoll_test_support knoll_terrain
+  nlohmann_json::nlohmann_json PNG::PNG SQLite::SQLite3)

@@ -1,12 +1,8 @@
-#include <gmock/gmock.h>
-#include <sqlite3.h>
-#include <sys/resource.h>
-
 #include <csignal>
 #include <filesystem>
-#include <map>
 #include <nlohmann/json.hpp>
 
+#include "tests/export/exports.hpp"
 #include "tests/formats/decoded_png.hpp"
 #include "tests/support/server.hpp"
 
@@ -15,73 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-using Table = std::map<std::string, std::string>;
-
-Arguments export_to(const std::string& output, Arguments flags) {
-  flags.insert(flags.begin(), {"export", "--world", "hills", "-o", output});
-  return flags;
-}
-
-std::string exported(const std::string& output, const Arguments& flags) {
-  const Run run = run_knoll(export_to(output, flags));
-  EXPECT_EQ(run.status, 0) << run.err;
-  EXPECT_EQ(run.err, "") << "no progress bar without a terminal";
-  return run.out;
-}
-
-void expect_refusal(const std::string& output, const Arguments& flags, const std::string& words) {
-  const Run run = run_knoll(export_to(output, flags));
-  EXPECT_NE(run.status, 0) << words;
-  EXPECT_THAT(run.err, HasSubstr(words));
-  EXPECT_EQ(std::ranges::count(run.err, '\n'), 1) << run.err;
-}
-
-/// The second column by the first; empty if the query fails.
-Table query(const std::string& path, const std::string& sql) {
-  sqlite3* database = nullptr;
-  sqlite3_stmt* statement = nullptr;
-  sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
-  sqlite3_prepare_v2(database, sql.c_str(), -1, &statement, nullptr);
-  const auto column = [&](int i) {
-    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, i));
-    return std::string(bytes, sqlite3_column_bytes(statement, i));
-  };
-  Table table;
-  while (sqlite3_step(statement) == SQLITE_ROW) table[column(0)] = column(1);
-  sqlite3_finalize(statement);
-  sqlite3_close(database);
-  return table;
-}
-
-/// By their z/x/y.png names, from MBTiles or a folder.
-Table tiles_in(const std::string& path) {
-  if (!fs::is_directory(path)) {
-    return query(path,
-                 "SELECT printf('%d/%d/%d.png', zoom_level, tile_column,"
-                 " (1 << zoom_level) - 1 - tile_row), tile_data FROM tiles");
-  }
-  Table tiles;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    const std::string name = entry.path().lexically_relative(path);
-    if (entry.is_regular_file() && std::isdigit(name[0]) != 0)
-      tiles[name] = read_bytes(entry.path());
-  }
-  return tiles;
-}
-
-/// Makes the writes of any process started meanwhile fail, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 TEST(Export, PyramidsEqualWhatTheServerServes) {
   const TempDir dir;
@@ -229,7 +158,8 @@ TEST(Export, NothingIsOverwrittenWithoutForceAndForceRemovesOnlyTiles) {
   EXPECT_EQ(read_bytes(dir / "map.png") + read_bytes(dir / "map.mbtiles"), "minemine");
 
   exported(dir / "tiles", {"--zoom", "0-1"});
-  expect_refusal(dir / "tiles", {"--zoom", "0-1"}, "--force");
+  expect_refusal(dir / "tiles", {"--zoom", "0-1", "--seed", "2"}, "--force would delete");
+  expect_refusal(dir.path(), {"--zoom", "0"}, "is not empty");
   const std::vector<std::string> mine{dir.write("tiles/2024/5/1.png", "mine"),
                                       dir.write("tiles/1/0/notes.txt", "mine")};
   exported(dir / "tiles", {"--zoom", "0", "--force"});
@@ -264,10 +194,12 @@ TEST(Export, BadFlagsAreNamedAndLeaveNoFile) {
     expect_refusal(dir / "a", {"--zoom", "1", "--shard", shard}, "--shard");
   }
   expect_refusal(dir / "a", {"--zoom", "1", "--bbox", "0,50,10,40"}, "--bbox");
+  expect_refusal(dir / "a", {"--zoom", "1", "--bbox", "0,86,10,89"}, "off the map");
+  expect_refusal(dir / "a", {"--zoom", "1", "--bbox", "180,0,-180,10"}, "some width");
   expect_refusal(dir / "a.png", {"--zoom", "1"}, "is for a pyramid");
   expect_refusal(dir / "a.mbtiles", {"--samples", "9"}, "is for a raster");
   expect_refusal(dir / "a.mbtiles", {"--zoom", "1", "--format", "tif"}, "--format");
-  expect_refusal(dir / "a.pmtiles", {"--zoom", "1"}, "pmtiles convert");
+  expect_refusal(dir / "a.pmtiles", {"--zoom", "1", "--shard", "1/2"}, "--shard");
   expect_refusal(dir / "a.jpg", {"--samples", "9"}, "must end in .png");
   expect_refusal(dir / "a.jpg", {"--zoom", "1"}, "or be a folder");
   expect_refusal(dir / "a.tif", {"--encoding", "relief"}, "ask for .png");

@@ -1,0 +1,106 @@
+// Tiles of heights, other fields and pictures.
+#include <algorithm>
+
+#include "server/export/clipping.hpp"
+#include "server/export/tile_checks.hpp"
+#include "server/export/tile_source.hpp"
+#include "server/routes/tiles.hpp"
+
+namespace knoll::server {
+namespace {
+
+using Holds = formats::RasterFormat::Holds;
+
+params::Value read_query(std::vector<params::Setting> settings) {
+  const std::vector<params::Param> taken = tile_params();
+  std::erase_if(settings, [&](const params::Setting& setting) {
+    return std::ranges::find(taken, setting.first, &params::Param::name) == taken.end();
+  });
+  return params::read_settings(settings, params::object("query", taken, ""));
+}
+
+/// The length of every file of a format that is not compressed.
+std::size_t plain_length(const formats::Raster& raster) {
+  std::string file;
+  raster.format->band_writer(
+      raster, formats::sink_into(file))({.rows = static_cast<std::size_t>(raster.grid.rows),
+                                         .values = std::make_unique<float[]>(raster.grid.size())});
+  return file.size();
+}
+
+class RasterTiles final : public TileSource {
+ public:
+  RasterTiles(const params::Value& flags, const terrain::Terrain& terrain)
+      : terrain_(terrain),
+        query_(read_query(given_settings(flags))),
+        format_(formats::find_raster_format(flags["format"].given ? flags["format"].text : "png")),
+        pixels_(std::stoi(query_["size"].text)),
+        model_(raster_at({})),
+        plain_length_(model_.has_pixels() ? 0 : plain_length(model_)),
+        clipping_(terrain, model_) {}
+
+  std::string format() const override { return format_->extension; }
+
+  Json settings() const override {
+    const Json given = Json::parse(params::complete_json(query_));
+    const Json usual = Json::parse(params::complete_json(read_query({})));
+    Json settings{{"format", format()}};
+    for (const auto& [name, value] : given.items()) {
+      if (value != usual.value(name, Json())) settings[name] = value;
+    }
+    return settings;
+  }
+
+  Json decoding() const override {
+    const std::string encoding = format_->holds == Holds::floats   ? "float32"
+                                 : format_->holds == Holds::gray16 ? "gray16"
+                                                                   : query_["encoding"].text;
+    Json keys{{"encoding", encoding}, {"tileSize", pixels_}};
+    if (model_.field.name != "height") keys["field"] = model_.field.name;
+    if (const auto code = model_.code(); code && code->bytes < 3) keys["range"] = model_.range;
+    return keys;
+  }
+
+  double most_bytes() const override { return 4.0 * pixels_ * pixels_; }
+
+  std::string make(const grid::TileAddress& tile, const terrain::Call& call) override {
+    const formats::Raster raster = raster_at(tile);
+    return raster_file(terrain_, raster, call, [&](const formats::Band& band, int first) {
+      clipping_.add(raster, band, first, call);
+    });
+  }
+
+  bool looks_whole(std::string_view bytes) const override {
+    if (format() == "png") return is_whole_png(bytes);
+    return bytes.size() == plain_length_ && !has_blank_sector(bytes);
+  }
+
+  bool are_alike(std::string_view one, std::string_view other) const override {
+    return one == other || (format() == "png" && have_same_pixels(one, other));
+  }
+
+  void print_warnings() const override { clipping_.print_warnings(); }
+
+ private:
+  formats::Raster raster_at(const grid::TileAddress& tile) const {
+    const grid::Grid grid = grid::tile(tile, pixels_);
+    return formats::Raster::read(query_, terrain_, grid, format_, grid.spacing);
+  }
+
+  const terrain::Terrain& terrain_;
+  params::Value query_;
+  const formats::RasterFormat* format_;
+  int pixels_;
+  formats::Raster model_;
+  std::size_t plain_length_;
+  Clipping clipping_;
+};
+
+}  // namespace
+
+std::unique_ptr<TileSource> raster_tiles(const params::Value& flags,
+                                         const terrain::Terrain& terrain) {
+  return std::make_unique<RasterTiles>(flags, terrain);
+}
+
+}  // namespace knoll::server

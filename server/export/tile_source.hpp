@@ -1,0 +1,43 @@
+// What a pyramid's tiles are made by. The containers know tiles only as bytes, so another kind of
+// tile needs only another source.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "grid/grid.hpp"
+#include "server/routes/json.hpp"
+
+namespace knoll::server {
+
+/// Any number of threads may share one.
+class TileSource {
+ public:
+  virtual ~TileSource() = default;
+
+  /// The tiles' extension.
+  virtual std::string format() const = 0;
+  /// The flags that decide a tile's bytes, by name, less those that are at their defaults.
+  virtual Json settings() const = 0;
+  /// What a reader needs to decode the tiles, as keys of TileJSON.
+  virtual Json decoding() const = 0;
+  /// No tile is much larger.
+  virtual double most_bytes() const = 0;
+
+  /// The bytes that the server gives for this tile.
+  virtual std::string make(const grid::TileAddress& tile, const terrain::Call& call) = 0;
+  /// False for a tile that is cut short or blanked, and for one that merely may be.
+  virtual bool looks_whole(std::string_view bytes) const = 0;
+  /// Whether two whole tiles decode alike, however each was compressed.
+  virtual bool are_alike(std::string_view one, std::string_view other) const = 0;
+
+  /// Warns of anything that was lost in the tiles made so far.
+  virtual void print_warnings() const = 0;
+};
+
+/// Heights, other fields and pictures. Throws params::InputError for flags that no tile can have.
+std::unique_ptr<TileSource> raster_tiles(const params::Value& flags,
+                                         const terrain::Terrain& terrain);
+
+}  // namespace knoll::server
