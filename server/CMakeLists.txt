@@ -16,11 +16,13 @@ list(FILTER id_inputs EXCLUDE REGEX "/node_modules/")
 list(JOIN id_inputs "\n" id_lines)
 string(REPLACE "${PROJECT_SOURCE_DIR}/" "" id_lines "${id_lines}")
 file(CONFIGURE OUTPUT build_id_inputs.txt CONTENT "${id_lines}")
-pkg_check_modules(codecs QUIET libpng libtiff-4)
+pkg_check_modules(codecs QUIET libpng libtiff-4 libwebp)
+string(JOIN - codec_versions ${libdeflate_VERSION} ${codecs_libpng_VERSION}
+  ${codecs_libtiff-4_VERSION} ${codecs_libwebp_VERSION})
 add_custom_command(OUTPUT build_id.cpp
   COMMAND ${CMAKE_COMMAND} -DINPUTS=build_id_inputs.txt -DOUTPUT=build_id.cpp
     -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
-    -DLIBRARIES=${libdeflate_VERSION}-${codecs_libpng_VERSION}-${codecs_libtiff-4_VERSION}
+    -DLIBRARIES=${codec_versions}
     -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS ${id_inputs} ${CMAKE_CURRENT_BINARY_DIR}/build_id_inputs.txt
     ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake

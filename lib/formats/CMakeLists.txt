@@ -2,10 +2,12 @@
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(libwebp REQUIRED IMPORTED_TARGET libwebp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(knoll_formats STATIC ${sources})
 target_link_libraries(knoll_formats
   PUBLIC knoll_terrain
-  PRIVATE PNG::PNG TIFF::TIFF PkgConfig::libdeflate nlohmann_json::nlohmann_json)
+  PRIVATE PNG::PNG TIFF::TIFF PkgConfig::libdeflate PkgConfig::libwebp
+    nlohmann_json::nlohmann_json)
 knoll_warnings(knoll_formats)

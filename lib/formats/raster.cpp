@@ -96,8 +96,9 @@ std::vector<params::Param> raster_params(const std::string& usual_footprint) {
   return params::joined(
       {params::text("field", 80, "What is sampled: " + terrain::field_names() + ".")
            .otherwise("height"),
-       params::choice("encoding", encoding_names(),
-                      "What a PNG's pixels hold: the field's values (the first four) or a picture.")
+       params::choice(
+           "encoding", encoding_names(),
+           "What an image's pixels hold: the field's values (the first four) or a picture.")
            .otherwise("terrarium"),
        params::number(
            "footprint", 0, grid::max_reach_m,
@@ -112,7 +113,8 @@ std::vector<params::Param> raster_params(const std::string& usual_footprint) {
                        "The values that gray16, gray8 and r16 span. By default, the world's range "
                        "for heights, and a span that suits any other field.")
            .in("m")
-           .ascending()},
+           .ascending(),
+       params::integer("quality", 1, 100, "How much detail a WebP picture keeps.").otherwise("80")},
       shading_params());
 }
 
@@ -133,12 +135,24 @@ Raster Raster::read(const params::Value& settings, const terrain::Terrain& terra
                 .footprint = footprint.present ? footprint.number() : usual_footprint,
                 .precision_m = settings["precision"].number(),
                 .flat_sea = settings["flat_sea"].flag(),
-                .light = light_of(settings)};
+                .light = light_of(settings),
+                .quality = static_cast<int>(settings["quality"].integer())};
   raster.range =
       range.present ? std::array{range.numbers[0], range.numbers[1]} : usual_range(raster, terrain);
   if (raster.flat_sea && !raster.field.is_height()) {
     throw InputError("flat_sea",
                      "is for heights, and the field is " + params::quote(raster.field.name));
+  }
+  if (format == nullptr) return raster;
+  if (raster.encoding == Encoding::gray16 && !format->holds_gray16) {
+    throw InputError(
+        "encoding",
+        fmt::format("gray16 has more bits than a .{} file holds; use terrarium, or ask for .png",
+                    format->extension));
+  }
+  if (settings["quality"].given && !raster.is_lossy()) {
+    throw InputError("quality",
+                     "is for hillshade, relief and normal as WebP; all else is lossless");
   }
   return raster;
 }

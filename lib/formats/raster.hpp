@@ -30,7 +30,7 @@ enum class Encoding : std::uint8_t {
 
 constexpr bool is_picture(Encoding encoding) { return encoding >= Encoding::hillshade; }
 
-/// Describes field, encoding, footprint, precision, flat_sea, range and the light.
+/// Describes field, encoding, footprint, precision, flat_sea, range, quality and the light.
 /// `usual_footprint` is a phrase.
 std::vector<params::Param> raster_params(const std::string& usual_footprint);
 
@@ -48,6 +48,7 @@ struct Raster {
   bool flat_sea = false;
   std::array<double, 2> range{};
   Light light;
+  int quality = 0;  ///< 1 to 100, where is_lossy()
   bool south_first = false;
 
   /// `settings` was read against raster_params(); with no encoding there, it is gray16. Throws
@@ -59,6 +60,10 @@ struct Raster {
     return format != nullptr && format->holds == RasterFormat::Holds::pixels;
   }
   bool is_picture() const { return has_pixels() && formats::is_picture(encoding); }
+  /// Values and material indices are always kept exactly.
+  bool is_lossy() const {
+    return is_picture() && format->takes_quality && encoding != Encoding::material;
+  }
   /// How whole numbers stand for values; nothing for floats and pictures.
   std::optional<HeightCode> code() const;
   /// Needs has_pixels().

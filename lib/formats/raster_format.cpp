@@ -4,7 +4,7 @@ namespace knoll::formats {
 
 const std::vector<RasterFormat>& raster_formats() {
   static const std::vector<RasterFormat> all = {png_format(), f32_format(), r16_format(),
-                                                tif_format()};
+                                                tif_format(), webp_format()};
   return all;
 }
 

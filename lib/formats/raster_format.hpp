@@ -42,12 +42,16 @@ struct RasterFormat {
   /// If set, it makes a smaller file of pixels that repeat, from a band that holds every row.
   std::string (*compact_file)(const Raster& raster, Band whole) = nullptr;
   double compact_cost = 0;
+  bool holds_gray16 = true;
+  bool takes_quality = false;       ///< it may lose detail in a picture, to make the file smaller
+  bool is_written_in_bands = true;  ///< if not, its writer holds the whole raster in memory
 };
 
 RasterFormat png_format();
 RasterFormat f32_format();
 RasterFormat r16_format();
 RasterFormat tif_format();
+RasterFormat webp_format();
 
 const std::vector<RasterFormat>& raster_formats();
 std::vector<std::string> raster_extensions();

@@ -59,7 +59,7 @@ std::vector<Param> pyramid_flags() {
   size.help = "Pyramid: pixels along a tile's side.";
   return {params::text("zoom", 16, "Pyramid: its zooms, as in 0-6."), std::move(size),
           params::choice("format", formats::raster_extensions(),
-                         "Pyramid: the tiles' format in a folder, if not png."),
+                         "Pyramid: the tiles' format, if not png."),
           params::text("shard", 32, "Pyramid: makes only part I of N, as in 3/8."),
           params::text("public_url", 2048, "Pyramid: where the folder will be served from.")};
 }
@@ -91,10 +91,10 @@ std::vector<Param> raster_flags() {
 bool is_pyramid(const Value& flags) {
   const std::string extension = extension_of(flags["output"].text);
   if (formats::find_raster_format(extension) != nullptr) return false;
-  for (const char* other : {"jpg", "jpeg", "webp", "exr", "glb", "json", "sqlite", "db", "zip"}) {
+  for (const char* other : {"jpg", "jpeg", "exr", "glb", "json", "sqlite", "db", "zip"}) {
     if (extension != other) continue;
     throw InputError("output", fmt::format("must end in .{}, .pmtiles or .mbtiles, or be a folder",
-                                           fmt::join(formats::raster_extensions(), ", .")));
+                                           fmt::join(single_raster_extensions(), ", .")));
   }
   if (extension == "pmtiles" || extension == "mbtiles" || flags["zoom"].given) return true;
   return std::ranges::none_of(raster_flags(), [&](const Param& p) { return flags[p.name].given; });

@@ -9,6 +9,9 @@ namespace knoll::server {
 /// To PMTiles, MBTiles or a folder. Each tile is the same as the server's.
 void export_pyramid(const params::Value& flags, const LocalClient& client, int threads);
 
+/// Those of the formats that can be written without holding the whole raster in memory.
+std::vector<std::string> single_raster_extensions();
+
 /// To one file. Prints what an importer needs to know.
 void export_raster(const params::Value& flags, const world::World& world, int threads);
 

@@ -26,8 +26,8 @@ struct Container {
 
 Container container_of(const std::filesystem::path& output) {
   const std::string extension = extension_of(output);
-  if (extension == "mbtiles") return {"MBTiles", {"png"}, true, write_mbtiles};
-  if (extension == "pmtiles") return {"PMTiles", {"png"}, false, write_pmtiles};
+  if (extension == "mbtiles") return {"MBTiles", {"png", "webp"}, true, write_mbtiles};
+  if (extension == "pmtiles") return {"PMTiles", {"png", "webp"}, false, write_pmtiles};
   return {"a folder", {}, true, write_folder};
 }
 

@@ -26,7 +26,7 @@ const Engine* chosen_engine(const Value& flag) {
 const formats::RasterFormat& read_format(const std::filesystem::path& output,
                                          const Engine* engine) {
   const formats::RasterFormat* format = formats::find_raster_format(extension_of(output));
-  const auto& allowed = engine != nullptr ? engine->extensions : formats::raster_extensions();
+  const auto allowed = engine != nullptr ? engine->extensions : single_raster_extensions();
   if (format != nullptr && std::ranges::count(allowed, format->extension) > 0) return *format;
   throw InputError("output", fmt::format("must end in .{} for {}", fmt::join(allowed, " or ."),
                                          engine != nullptr ? engine->name : "a raster"));
@@ -89,6 +89,14 @@ void report(const formats::Raster& raster, const Heightmap& map, const Clipping&
 }
 
 }  // namespace
+
+std::vector<std::string> single_raster_extensions() {
+  std::vector<std::string> extensions;
+  for (const formats::RasterFormat& format : formats::raster_formats()) {
+    if (format.is_written_in_bands) extensions.push_back(format.extension);
+  }
+  return extensions;
+}
 
 void export_raster(const Value& flags, const world::World& world, int threads) {
   const Engine* engine = chosen_engine(flags["engine"]);

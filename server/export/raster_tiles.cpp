@@ -72,6 +72,7 @@ class RasterTiles final : public TileSource {
 
   bool looks_whole(std::string_view bytes) const override {
     if (format() == "png") return is_whole_png(bytes);
+    if (format() == "webp") return has_riff_length(bytes) && !has_blank_sector(bytes);
     return bytes.size() == plain_length_ && !has_blank_sector(bytes);
   }
 

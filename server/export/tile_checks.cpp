@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "formats/little_endian.hpp"
+
 namespace knoll::server {
 namespace {
 
@@ -50,9 +52,19 @@ bool have_same_pixels(std::string_view png, std::string_view other_png) {
   return pixels && pixels == pixels_of(other_png);
 }
 
+bool has_riff_length(std::string_view bytes) {
+  constexpr std::size_t header_bytes = 8;
+  if (bytes.size() <= header_bytes) return false;
+  std::string header = "RIFF";
+  formats::append<std::uint32_t>(header, bytes.size() - header_bytes);
+  return bytes.starts_with(header);
+}
+
 bool has_blank_sector(std::string_view bytes) {
   constexpr std::size_t sector = 512;
   for (std::size_t at = 0; at < bytes.size(); at += sector) {
+    // A compressed file may well end with a few zeros of padding.
+    if (bytes.size() - at < 8) break;
     if (bytes.substr(at, sector).find_first_not_of('\0') == std::string_view::npos) return true;
   }
   return false;

@@ -14,16 +14,20 @@ Json links_json(const Request& request, const formats::Raster& raster, const std
                 const std::vector<std::string>& more) {
   const Links& links = request.links();
   Json json{{"self", links.to_world(stem + ".json", given_settings(request.query))}};
-  const auto add = [&](const std::string& extension, bool has_pixels) {
+  const auto add = [&](const std::string& extension, bool has_pixels, bool takes_quality = false) {
     std::vector<params::Setting> settings = given_settings(request.query);
     std::erase_if(settings, [&](const params::Setting& setting) {
       const bool is_picture = setting.first == "encoding" && formats::is_picture(raster.encoding);
+      if (setting.first == "quality") return !takes_quality;
       return setting.first == "heights" || (is_picture && !has_pixels);
     });
     json[extension] = links.to_world(fmt::format("{}.{}", stem, extension), settings);
   };
   for (const formats::RasterFormat& format : formats::raster_formats()) {
-    add(format.extension, format.holds == formats::RasterFormat::Holds::pixels);
+    if (raster.encoding == formats::Encoding::gray16 && !format.holds_gray16) continue;
+    formats::Raster linked = raster;
+    linked.format = &format;
+    add(format.extension, linked.has_pixels(), linked.is_lossy());
   }
   if (raster.field.kind == terrain::NamedField::Kind::height) {
     for (const std::string& extension : more) add(extension, false);

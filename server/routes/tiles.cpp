@@ -45,14 +45,18 @@ Route tile_route(std::string pattern, int scale, std::string summary) {
 }
 
 Plan plan_tilejson(const Request& request) {
+  const std::string& format = request.query["format"].text;
   // Settings that every tile would refuse are refused here.
   formats::Raster::read(request.query, request.world->terrain(), {},
-                        formats::find_raster_format("png"), 0);
+                        formats::find_raster_format(format), 0);
+  std::vector<params::Setting> settings = given_settings(request.query);
+  std::erase_if(settings, [](const params::Setting& setting) { return setting.first == "format"; });
   const Links& links = request.links();
   const std::string& title = request.world->definition().title();
   const TileSet tiles{
       .name = title.empty() && !links.world_id.starts_with('~') ? links.world_id : title,
-      .url = links.to_world("/tiles/{z}/{x}/{y}.png", given_settings(request.query)),
+      .url = links.to_world("/tiles/{z}/{x}/{y}." + format, settings),
+      .format = format,
       .encoding = request.query["encoding"].text,
       .tile_size = std::stoi(request.query["size"].text)};
   return json_plan(world::view_cost(*request.world),
@@ -105,8 +109,11 @@ void add_tile_routes(Routes& routes) {
   routes.push_back({
       .pattern = "/tiles.json",
       .in_world = true,
-      .summary = "TileJSON 3.0 for the PNG tiles. Its parameters are passed on to them.",
-      .query = tile_params(),
+      .summary =
+          "TileJSON 3.0 for the PNG or WebP tiles. Its other parameters are passed on to them.",
+      .query = params::joined(
+          {params::choice("format", {"png", "webp"}, "The tiles' format.").otherwise("png")},
+          tile_params()),
       .content_types = {json_type},
       .delivery = {.has_links = true},
       .plan = plan_tilejson,

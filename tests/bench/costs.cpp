@@ -156,6 +156,8 @@ std::vector<std::string> route_targets() {
                              "/tiles/3/4/3.f32?size=1024",
                              "/tiles/12/2100/1500.r16?size=1024",
                              "/tiles/12/2100/1500.tif?size=1024",
+                             "/tiles/12/2100/1500.webp",
+                             "/tiles/12/2100/1500.webp?encoding=relief",
                              "/tiles/12/2100/1500.png?precision=1",
                              "/tiles/12/2100/1500.png?encoding=relief",
                              "/tiles/12/2100/1500.png?encoding=hillshade",

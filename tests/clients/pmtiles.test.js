@@ -65,6 +65,13 @@ describe('the pmtiles package', () => {
     assert.equal((await archive.getMetadata()).encoding, 'terrarium');
   });
 
+  test('knows WebP tiles by their type', async () => {
+    const { archive } = exported('webp.pmtiles', '--world planet --zoom 0 --format webp');
+    assert.equal((await archive.getHeader()).tileType, TileType.Webp);
+    const served = await knoll.bytes('/worlds/planet/tiles/0/0/0.webp');
+    assert.ok((await tileOf(archive, 0, 0, 0)).equals(served));
+  });
+
   test('finds tiles through leaf directories, before and after an addition', async () => {
     const world = { layers: [{ type: 'constant', value: 7 }] };
     writeFileSync(`${cwd}/level.json`, JSON.stringify(world));

@@ -200,6 +200,7 @@ TEST(Export, BadFlagsAreNamedAndLeaveNoFile) {
   expect_refusal(dir / "a.mbtiles", {"--samples", "9"}, "is for a raster");
   expect_refusal(dir / "a.mbtiles", {"--zoom", "1", "--format", "tif"}, "--format");
   expect_refusal(dir / "a.pmtiles", {"--zoom", "1", "--shard", "1/2"}, "--shard");
+  expect_refusal(dir / "a.webp", {"--samples", "9"}, "must end in .png");
   expect_refusal(dir / "a.jpg", {"--samples", "9"}, "must end in .png");
   expect_refusal(dir / "a.jpg", {"--zoom", "1"}, "or be a folder");
   expect_refusal(dir / "a.tif", {"--encoding", "relief"}, "ask for .png");

@@ -104,17 +104,18 @@ TEST(ExportTrust, AShardThatIsRunAgainAfterTheEndHasNothingToDo) {
 }
 
 TEST(ExportTrust, TruncatedAndZeroFilledTilesAreRemade) {
-  for (const std::string format : {"png", "f32", "r16", "tif"}) {
+  for (const std::string format : {"png", "f32", "r16", "tif", "webp"}) {
     const TempDir dir;
     const Arguments flags = job("0-1") + Arguments{"--format", format};
     exported(dir / "finished", flags);
     const Table right = tiles_in(dir / "finished");
     exported(dir / "unfinished", flags + Arguments{"--shard", "0/2"});
+    const std::string cut = "0/0/0." + format;
+    const std::string blank = "1/0/1." + format;
     for (const std::string folder : {"finished", "unfinished"}) {
-      const std::string& cut = right.at("0/0/0." + format);
-      dir.write(folder + "/0/0/0." + format, cut.substr(0, cut.size() - 1));
-      std::string blanked = right.at("1/0/1." + format);
-      dir.write(folder + "/1/0/1." + format, blanked.replace(4096, 4096, 4096, '\0'));
+      dir.write(fs::path(folder) / cut, right.at(cut).substr(0, right.at(cut).size() - 1));
+      std::string blanked = right.at(blank);
+      dir.write(fs::path(folder) / blank, blanked.replace(4096, 4096, 4096, '\0'));
       EXPECT_THAT(exported(dir / folder, flags),
                   HasSubstr(folder == "finished" ? "made 2" : "made 4"));
       EXPECT_TRUE(tiles_in(dir / folder) == right) << folder << ' ' << format;
