@@ -40,6 +40,10 @@ std::string describe_all(const std::vector<Fault>& faults) {
 /// may be given as `most` + 1.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t most) {
   if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > most) return most + 1;
+  // Many names in one list start alike, and that part changes no distance.
+  const auto shared = std::ranges::mismatch(a, b).in1 - a.begin();
+  a.remove_prefix(shared);
+  b.remove_prefix(shared);
   const auto same = [&](std::size_t i, std::size_t j) {
     return lower_case(a[i - 1]) == lower_case(b[j - 1]);
   };

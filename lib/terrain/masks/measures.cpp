@@ -168,7 +168,8 @@ SourceType latitude_type() {
             };
             Traits traits{.cost = context.dims == 2 ? 30.0 : 1.0, .suits_grids = false};
             // On a plane's grid it is worked out once a row.
-            if (context.dims == 2) traits.effort.replace(traits.cost, Pace{25, 25, 2});
+            const auto work = [](const Sampling& how) { return how.is_grid ? 3.5 : 35.0; };
+            if (context.dims == 2) traits.effort.replace(traits.cost, work);
             return Node{run, std::move(traits)};
           }};
 }
