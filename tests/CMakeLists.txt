@@ -17,3 +17,6 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# The lines of that folder never change, and since fmt 12 the header that it includes is not enough.
+target_compile_options(compatibility_tests PRIVATE -include fmt/format.h)
