@@ -111,18 +111,10 @@ class MbTiles {
   explicit MbTiles(PyramidJob& job) : job_(job), partial_(job.output) {}
 
   Outcome write() {
-    Record wanted{job_.recipe, {job_.area}};
-    if (!job_.force && std::filesystem::is_regular_file(job_.output)) {
-      const Database& finished = finished_.emplace(job_.output, Database::Mode::read);
-      metadata_ = read_metadata(finished);
-      if (const std::optional<Record> earlier = Record::from_metadata(metadata_)) {
-        if (holds_job(finished, *earlier)) return Outcome::was_finished;
-        wanted.areas = with_area(earlier->areas, job_.area);
-      } else {
-        finished_.reset();
-      }
-    }
-    const bool may_replace = job_.force || finished_;
+    const Areas earlier = open_finished();
+    if (is_whole(earlier)) return Outcome::was_finished;
+    const Record wanted{job_.recipe, with_area(earlier, job_.area)};
+    const bool may_replace = job_.force || !earlier.empty();
     check_replaceable(job_.output, may_replace);
     const bool is_resumed = resumes(wanted);
     if (!is_resumed) partial_.file().truncate();
@@ -139,17 +131,30 @@ class MbTiles {
   }
 
  private:
-  /// Refuses a file of other tiles, and returns whether this one needs nothing added.
-  bool holds_job(const Database& finished, const Record& earlier) const {
+  /// The areas of a finished export that is to be added to, if there is one. Refuses one of other
+  /// tiles.
+  Areas open_finished() {
+    if (job_.force || !std::filesystem::is_regular_file(job_.output)) return {};
+    const Database& finished = finished_.emplace(job_.output, Database::Mode::read);
+    metadata_ = read_metadata(finished);
+    const std::optional<Record> record = Record::from_metadata(metadata_);
+    if (!record) return {};
+    is_record_current_ = record->recipe == job_.recipe;
     TileTable tiles(finished);
-    job_.check_same_tiles(earlier, {[&](const TileVisitor& visit) { tiles.list(visit); },
-                                    [&](const auto& tile) { return tiles.read(tile); }});
-    if (earlier.recipe != job_.recipe || !any_covers(earlier.areas, job_.area)) return false;
-    std::atomic<bool> is_whole = true;
+    const StoredTiles stored{[&](const TileVisitor& visit) { tiles.list(visit); },
+                             [&](const auto& tile) { return tiles.read(tile); }};
+    return job_.check_same_tiles(*record, stored).areas;
+  }
+
+  /// Whether the finished file needs nothing added. A new record spares later runs the comparison.
+  bool is_whole(const Areas& earlier) const {
+    if (!finished_ || !is_record_current_ || !any_covers(earlier, job_.area)) return false;
+    TileTable tiles(*finished_);
+    std::atomic<bool> are_whole = true;
     job_.each_tile(job_.area, [&](const grid::TileAddress& tile, const terrain::Call&) {
-      if (is_whole && !job_.source.looks_whole(tiles.read(tile).value_or(""))) is_whole = false;
+      if (are_whole && !job_.source.looks_whole(tiles.read(tile).value_or(""))) are_whole = false;
     });
-    return is_whole;
+    return are_whole;
   }
 
   bool resumes(const Record& wanted) const {
@@ -196,6 +201,7 @@ class MbTiles {
   PartialFile partial_;
   std::optional<Database> finished_;
   Json metadata_ = Json::object();
+  bool is_record_current_ = false;
 };
 
 }  // namespace

@@ -117,19 +117,11 @@ class PmTiles {
 
   Outcome write() {
     if (partial_.file().size() == 0) remove_index();
-    Record wanted{job_.recipe, {job_.area}};
-    Json metadata = Json::object();
-    if (!job_.force && fs::is_regular_file(job_.output)) {
-      pmtiles::Reader& finished = finished_.emplace(job_.output);
-      metadata = finished.metadata();
-      if (const auto earlier = Record::from_json(metadata.value(record_key, Json()))) {
-        if (holds_job(finished, *earlier)) return Outcome::was_finished;
-        wanted.areas = with_area(earlier->areas, job_.area);
-      } else {
-        finished_.reset();
-      }
-    }
-    const bool may_replace = job_.force || finished_;
+    const Areas earlier = open_finished();
+    if (any_covers(earlier, job_.area) && are_tiles_whole()) return Outcome::was_finished;
+    Json metadata = finished_ ? finished_->metadata() : Json::object();
+    const Record wanted{job_.recipe, with_area(earlier, job_.area)};
+    const bool may_replace = job_.force || !earlier.empty();
     check_replaceable(job_.output, may_replace);
     if (!resumes(wanted)) start(wanted);
     {
@@ -147,17 +139,28 @@ class PmTiles {
   }
 
  private:
-  /// Refuses an archive of other tiles, and returns whether this one needs nothing added.
-  bool holds_job(pmtiles::Reader& finished, const Record& earlier) const {
+  /// The areas of a finished archive that is to be added to, if there is one. Refuses one of other
+  /// tiles.
+  Areas open_finished() {
+    if (job_.force || !fs::is_regular_file(job_.output)) return {};
+    pmtiles::Reader& archive = finished_.emplace(job_.output);
+    const auto record = Record::from_json(archive.metadata().value(record_key, Json()));
+    if (!record) return {};
     const auto list = [&](const TileVisitor& visit) {
-      finished.list([&](std::uint64_t id) { visit(grid::tile_of_hilbert_id(id)); });
+      archive.list([&](std::uint64_t id) { visit(grid::tile_of_hilbert_id(id)); });
     };
-    job_.check_same_tiles(
-        earlier, {list, [&](const auto& tile) { return finished.read(grid::hilbert_id(tile)); }});
-    if (!any_covers(earlier.areas, job_.area)) return false;
+    const auto read = [&](const auto& tile) { return archive.read(grid::hilbert_id(tile)); };
+    return job_.check_same_tiles(*record, {list, read}).areas;
+  }
+
+  std::string finished_tile(std::uint64_t id) {
+    return finished_ ? finished_->read(id).value_or("") : "";
+  }
+
+  bool are_tiles_whole() {
     const grid::Pyramid& pyramid = job_.area.pyramid();
     for (auto id = pyramid.next_hilbert_id(0); id; id = pyramid.next_hilbert_id(*id + 1)) {
-      if (!job_.source.looks_whole(finished.read(*id).value_or(""))) return false;
+      if (!job_.source.looks_whole(finished_tile(*id))) return false;
     }
     return true;
   }
@@ -192,7 +195,7 @@ class PmTiles {
 
   std::string bytes_of(std::uint64_t id, const terrain::Call& call) {
     const grid::TileAddress tile = grid::tile_of_hilbert_id(id);
-    std::string bytes = finished_ ? finished_->read(id).value_or("") : "";
+    std::string bytes = finished_tile(id);
     if (!job_.source.looks_whole(bytes)) return job_.make(tile, call);
     count_kept(tile);
     return bytes;

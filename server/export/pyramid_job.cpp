@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "params/fault.hpp"
 
@@ -34,6 +35,19 @@ std::array<double, 3> centre_of(const Area& area, const world::View& view) {
   return {std::remainder(west + width / 2, 360), (south + north) / 2, zoom};
 }
 
+/// Metadata with no record claims too much for a shard, or for a box across 180 degrees. If the
+/// tiles are those of the box and shard that are asked for now, those say it better.
+Area true_area(const Area& claimed, const Area& asked, const StoredTiles& stored) {
+  const Area narrower(claimed.zooms(), asked.box(), asked.shard());
+  std::uint64_t count = 0;
+  bool has_all = true;
+  stored.list([&](const grid::TileAddress& tile) {
+    ++count;
+    has_all = has_all && narrower.has(tile);
+  });
+  return has_all && count == narrower.size() && count < claimed.size() ? narrower : claimed;
+}
+
 }  // namespace
 
 void PyramidJob::each_tile(const Area& tiles, const Task& task) const {
@@ -54,18 +68,24 @@ void PyramidJob::keep() {
   progress.add_skipped();
 }
 
-void PyramidJob::check_same_tiles(const Record& earlier, const StoredTiles& stored) const {
+Finished PyramidJob::check_same_tiles(const Record& earlier, const StoredTiles& stored) const {
   const bool is_same_recipe = earlier.recipe == recipe;
   const bool is_other_seed = !earlier.recipe.seed.empty() && earlier.recipe.seed != recipe.seed;
   if (is_other_seed || earlier.recipe.settings.value("format", Json()) != source.format()) {
     refuse_other("another job", earlier);
   }
+  Finished found{earlier.areas, {}};
+  std::mutex damaged_mutex;
   std::atomic<bool> is_any_alike = is_same_recipe;
   const auto compare = [&](const grid::TileAddress& tile, const terrain::Call& call) {
     const std::string theirs = stored.read(tile).value_or("");
-    if (source.are_alike(theirs, source.make(tile, call))) {
+    const std::string ours = source.make(tile, call);
+    if (source.are_alike(theirs, ours)) {
       is_any_alike = true;
-    } else if (source.looks_whole(theirs)) {
+    } else if (source.is_damaged(theirs, ours)) {
+      const std::lock_guard lock(damaged_mutex);
+      found.damaged.push_back(tile);
+    } else {
       const std::string name = fmt::format("{}/{}/{}", tile.zoom, tile.x, tile.y);
       if (!is_same_recipe) refuse_other("another job, whose tile " + name + " differs", earlier);
       refuse("mixes two jobs: tile " + name + " is not from " + earlier.describe() +
@@ -85,6 +105,8 @@ void PyramidJob::check_same_tiles(const Record& earlier, const StoredTiles& stor
   });
   compare_batch();
   if (!is_any_alike) refuse_other("another job", earlier);
+  if (earlier.recipe.fingerprint.empty()) found.areas = {true_area(earlier.areas[0], area, stored)};
+  return found;
 }
 
 bool PyramidJob::may_resume(const Record& unfinished, const Record& wanted) const {

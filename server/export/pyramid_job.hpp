@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/export/progress.hpp"
 #include "server/export/record.hpp"
@@ -21,6 +22,12 @@ using TileVisitor = std::function<void(const grid::TileAddress&)>;
 struct StoredTiles {
   std::function<void(const TileVisitor&)> list;
   std::function<std::optional<std::string>(const grid::TileAddress&)> read;
+};
+
+/// What a look at a finished export found.
+struct Finished {
+  Areas areas;
+  std::vector<grid::TileAddress> damaged;  ///< of the tiles that were compared
 };
 
 struct PyramidJob {
@@ -46,7 +53,7 @@ struct PyramidJob {
 
   /// Refuses unless the tiles of a finished export are those that this job makes. Any tile that
   /// the record does not vouch for is made again and compared.
-  void check_same_tiles(const Record& earlier, const StoredTiles& stored) const;
+  Finished check_same_tiles(const Record& earlier, const StoredTiles& stored) const;
   /// Refuses unless the work in a partial file, which `unfinished` describes, is part of `wanted`.
   /// With --force it returns false instead.
   bool may_resume(const Record& unfinished, const Record& wanted) const;

@@ -76,6 +76,10 @@ class RasterTiles final : public TileSource {
     return bytes.size() == plain_length_ && !has_blank_sector(bytes);
   }
 
+  bool is_damaged(std::string_view bytes, std::string_view right) const override {
+    return model_.has_pixels() ? !looks_whole(bytes) : is_cut_or_blanked(bytes, right);
+  }
+
   bool are_alike(std::string_view one, std::string_view other) const override {
     return one == other || (format() == "png" && have_same_pixels(one, other));
   }

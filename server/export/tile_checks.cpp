@@ -16,6 +16,12 @@ constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 /// A chunk's length, type and checksum.
 constexpr std::size_t chunk_frame = 12;
 
+constexpr std::size_t sector = 512;
+
+bool is_blank(std::string_view bytes) {
+  return bytes.find_first_not_of('\0') == std::string_view::npos;
+}
+
 std::uint32_t big_endian(std::string_view bytes) {
   return png_get_uint_32(reinterpret_cast<png_const_bytep>(bytes.data()));
 }
@@ -61,13 +67,21 @@ bool has_riff_length(std::string_view bytes) {
 }
 
 bool has_blank_sector(std::string_view bytes) {
-  constexpr std::size_t sector = 512;
-  for (std::size_t at = 0; at < bytes.size(); at += sector) {
-    // A compressed file may well end with a few zeros of padding.
-    if (bytes.size() - at < 8) break;
-    if (bytes.substr(at, sector).find_first_not_of('\0') == std::string_view::npos) return true;
+  // A whole file may end with a few zeros of padding, which say nothing.
+  constexpr std::size_t padding = 8;
+  for (std::size_t at = 0; at + padding <= bytes.size(); at += sector) {
+    if (is_blank(bytes.substr(at, sector))) return true;
   }
   return false;
+}
+
+bool is_cut_or_blanked(std::string_view bytes, std::string_view right) {
+  if (bytes.size() > right.size()) return false;
+  for (std::size_t at = 0; at < bytes.size(); at += sector) {
+    const std::string_view part = bytes.substr(at, sector);
+    if (!is_blank(part) && part != right.substr(at, part.size())) return false;
+  }
+  return true;
 }
 
 }  // namespace knoll::server

@@ -122,7 +122,9 @@ class TileFolder {
     }
     if (finished_ && finished_->recipe != job_.recipe) adopt(*finished_);
     if (!finished_ && started_.empty() && !is_empty()) {
-      job_.refuse("is not empty, and has no record of an export; --force replaces its tiles");
+      job_.refuse(
+          "is not empty, and has no record of an export. If it holds copied shards, copy their "
+          "unfinished.knoll folders too; if not, --force replaces its tiles");
     }
   }
 
@@ -160,9 +162,11 @@ class TileFolder {
       };
       each_tile_file(job_.output, if_own, [](const fs::path&) {});
     };
-    job_.check_same_tiles(earlier,
-                          {list, [&](const auto& tile) { return read_whole_file(path_of(tile)); }});
-    earlier.recipe = job_.recipe;
+    const Finished found = job_.check_same_tiles(
+        earlier, {list, [&](const auto& tile) { return read_whole_file(path_of(tile)); }});
+    // Even those outside this job's area are remade, since the new record will vouch for them.
+    for (const grid::TileAddress& tile : found.damaged) put(tile, job_.source.make(tile, {}));
+    earlier = {job_.recipe, found.areas};
     // The new record spares other shards, and later runs, the comparison.
     metadata_[record_key] = earlier.json();
     write_whole_file(tilejson_path(), json_text(metadata_) + '\n');

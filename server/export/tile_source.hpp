@@ -29,6 +29,8 @@ class TileSource {
   virtual std::string make(const grid::TileAddress& tile, const terrain::Call& call) = 0;
   /// False for a tile that is cut short or blanked, and for one that merely may be.
   virtual bool looks_whole(std::string_view bytes) const = 0;
+  /// Whether damage, and not a different world, explains how `bytes` differ from the right ones.
+  virtual bool is_damaged(std::string_view bytes, std::string_view right) const = 0;
   /// Whether two whole tiles decode alike, however each was compressed.
   virtual bool are_alike(std::string_view one, std::string_view other) const = 0;
 

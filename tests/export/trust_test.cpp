@@ -158,6 +158,36 @@ TEST(ExportTrust, AnEditedWorldMayAddOnlyIfEveryOldTileIsTheSame) {
   }
 }
 
+TEST(ExportTrust, ZerosInAnOldTileHideNoEditAndAreMendedWhereverTheyLie) {
+  const TempDir dir;
+  const auto world = [&](const std::string& title, int height, const std::string& zooms) {
+    const json file{{"title", title}, {"layers", {{{"type", "constant"}, {"value", height}}}}};
+    return Arguments{"--world", dir.write("w.json", file.dump()), "--zoom", zooms, "--format",
+                     "f32"};
+  };
+  exported(dir / "other", world("Draft", 6, "0"));
+  exported(dir / "d", world("Draft", 5, "1"));
+  const std::string right = read_bytes(dir / "d/1/0/0.f32");
+  const auto blanked = [](std::string tile) { return tile.replace(0, 4096, 4096, '\0'); };
+  dir.write("d/1/0/0.f32", blanked(read_bytes(dir / "other/0/0/0.f32")));
+  expect_refusal(dir / "d", world("Final", 5, "0"), "tile 1/0/0 differs");
+  dir.write("d/1/0/0.f32", blanked(right));
+  exported(dir / "d", world("Final", 5, "0"));
+  EXPECT_TRUE(read_bytes(dir / "d/1/0/0.f32") == right);
+}
+
+TEST(ExportTrust, AnExportWithNoRecordGetsItsCentreOnTheData) {
+  const TempDir dir;
+  const Arguments flags{"--zoom", "4", "--bbox", "176,-19,-178,-16"};
+  exported(dir / "d", flags);
+  json old = tilejson_in(dir / "d");
+  old.erase("knoll");
+  old["center"] = {35, -19, 4};
+  dir.write("d/tiles.json", old.dump());
+  EXPECT_THAT(exported(dir / "d", flags), HasSubstr("made 0"));
+  EXPECT_EQ(tilejson_in(dir / "d")["center"], json({179, -17.5, 4}));
+}
+
 // The folder first_release was written by release dfdb063, with these flags and --zoom 12.
 TEST(ExportTrust, ExportsOfTheFirstReleaseAreExtendedWhereTheirTilesAreTheSame) {
   const TempDir dir;
