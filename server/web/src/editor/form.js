@@ -5,7 +5,7 @@ import { pointerOf } from '../draft/json_text.js';
 import { iconButton } from '../icons.js';
 import { field } from './fields.js';
 import { listRows } from './lists.js';
-import { kindOf, labelOf, shapeOf, switchOf } from './schema.js';
+import { kindOf, labelOf, shapeOf, switchOf, typesAt } from './schema.js';
 import { retyped, switched } from './shelf.js';
 import { choiceOf } from './spellings.js';
 
@@ -136,8 +136,7 @@ export class Form {
     const shape = shapeOf(schema, value);
     const rows = this.members(shape, path, ['mute']);
     if (!schema.oneOf) return rows;
-    /** @type {Schema[]} */
-    const options = schema.oneOf;
+    const options = typesAt(schema, path);
     const choice = { enum: options.map(({ title }) => title), description: shape.description };
     const retype = (/** @type {string} */ type) => {
       const next = shapeOf(schema, { type });

@@ -3,7 +3,7 @@ import { el } from '../dom.js';
 import { insertItem, remove, setValue, swapItems } from '../draft/json_edits.js';
 import { pointerOf } from '../draft/json_text.js';
 import { iconButton } from '../icons.js';
-import { kindOf, labelOf, minimalValue, shapeOf } from './schema.js';
+import { kindOf, labelOf, minimalValue, shapeOf, typesAt } from './schema.js';
 import { renumbered } from './shelf.js';
 import { colorOf, flagOf, textOf } from './spellings.js';
 import { nextInSeries, withBandsInStep } from './suggestions.js';
@@ -88,9 +88,7 @@ class List {
     const focus = { className: 'add', 'data-focus': `${pointerOf(this.path)}#add` };
     const { items } = this.schema;
     if (!items.oneOf) return el('button', { ...focus, onclick: () => this.#add(items) }, label);
-    /** @type {Schema[]} */
-    const options = items.oneOf;
-    const buttons = options.map((shape) =>
+    const buttons = typesAt(items, this.path).map((shape) =>
       el(
         'button',
         { 'data-help': shape.description, onclick: () => this.#add(shape) },

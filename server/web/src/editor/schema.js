@@ -59,6 +59,18 @@ export function shapeOf(schema, value) {
 }
 
 /**
+ * The types of a variant that can be used at a place. Only objects can be masked by material.
+ * @param {Schema} schema
+ * @param {import('../draft/json_text.js').Path} path
+ * @returns {Schema[]}
+ */
+export function typesAt({ oneOf }, path) {
+  return oneOf.filter(
+    (/** @type {Schema} */ { title }) => title !== 'material' || path[0] === 'objects',
+  );
+}
+
+/**
  * The least value that the schema accepts.
  * @param {Schema} schema
  * @param {number} [index] in a list, so that the items rise

@@ -30,11 +30,13 @@ function freshName(json, path, key) {
  */
 export function suggestion({ title, properties, required = [] }, path, { json, range, area }) {
   const isLayer = path.at(-2) === 'layers';
+  const isMask = path.at(-2) === 'mask';
+  const material = json.value(['materials', 0, 'name']) ?? 'ground';
   const isNoise = 'fractal' in properties && path[0] !== 'voxels';
   const isPlaced = isLayer && 'radius' in properties;
   const height = rounded(Math.min(area.width / 60, (range[1] - range[0]) / 8), 1);
   const wanted = {
-    name: required.includes('name') && freshName(json, path, 'name'),
+    name: required.includes('name') && (isMask ? material : freshName(json, path, 'name')),
     kind: required.includes('kind') && freshName(json, path, 'kind'),
     block: path.at(-2) === 'ores' ? 'dirt' : 'stone',
     frequency: isNoise && rounded(8 / area.width, 1),
