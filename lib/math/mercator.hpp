@@ -10,6 +10,9 @@ inline constexpr double circumference_m = 2 * pi * earth_radius_m;
 /// Where the square map ends.
 inline constexpr double map_edge_latitude = 85.0511287798066;
 
+/// A pole has no finite z; this latitude is about a metre from it.
+inline constexpr double polar_latitude = 89.99999;
+
 inline double x_of_longitude(double degrees) { return degrees / 360 * circumference_m; }
 inline double longitude_of_x(double x) { return x / circumference_m * 360; }
 

@@ -135,7 +135,10 @@ Param layer_list() {
   std::vector<Param> types;
   for (const SourceType& type : layer_types()) types.push_back(describe(type));
   const std::string help = "A noise, a shape or a filter.";
-  const Param member = variant("layer", types, help).shared_as("grouped_layer");
+  // A group's ground is not the world's, so rivers on it would have no sea to run to.
+  std::vector<Param> groupable = types;
+  std::erase_if(groupable, [](const Param& type) { return type.name == "drainage"; });
+  const Param member = variant("layer", std::move(groupable), help).shared_as("grouped_layer");
   types.push_back(describe({"group",
                             "Layers built on their own ground of height 0, then used as one. "
                             "Groups do not nest.",

@@ -5,14 +5,14 @@ namespace knoll::terrain {
 
 SourceType constant_type(), mountain_type(), lake_type();
 SourceType remap_type(), clamp_type(), curve_type(), terrace_type(), quantize_type(), flood_type(),
-    erosion_type();
+    erosion_type(), drainage_type();
 
 const std::vector<SourceType>& layer_types() {
   static const std::vector<SourceType> types = [] {
     std::vector<SourceType> all = noise_sources("layer");
-    all.insert(all.end(),
-               {constant_type(), mountain_type(), lake_type(), remap_type(), clamp_type(),
-                curve_type(), terrace_type(), quantize_type(), flood_type(), erosion_type()});
+    all.insert(all.end(), {constant_type(), mountain_type(), lake_type(), remap_type(),
+                           clamp_type(), curve_type(), terrace_type(), quantize_type(),
+                           flood_type(), erosion_type(), drainage_type()});
     return all;
   }();
   return types;

@@ -185,6 +185,8 @@ NamedField Terrain::field(std::string_view name, const std::string& pointer) con
   }
 }
 
+const Stack& Terrain::stack() const { return compiled_->stack; }
+
 bool Terrain::has_rivers() const { return compiled_->context.below_has_rivers; }
 
 void Terrain::sample(const Places& places, const Samples& out, const Call& call) const {

@@ -43,6 +43,8 @@ struct Wanted {
   const MaskList* masks = nullptr;
 };
 
+class Stack;
+
 class Terrain {
  public:
   /// `file` was read against a description that holds terrain_keys(). Throws params::InputError
@@ -66,6 +68,8 @@ class Terrain {
   /// Throws params::InputError, naming `pointer`, if no field has the name or this world lacks it.
   NamedField field(std::string_view name, const std::string& pointer = "field") const;
   bool has_rivers() const;
+  /// Its layers, and then the clamp to its range.
+  const Stack& stack() const;
 
   /// Everything that takes a Call throws cache::Stopped if it is stopped.
   void sample(const Places& places, const Samples& out, const Call& call = {}) const;

@@ -21,8 +21,13 @@ struct Area {
 /// Each pass searches the three places a side around the best of the pass before.
 double narrowed(double width) { return 3 * (width / places_a_side); }
 
+/// Rivers cost by the area, so with them a pass sees no more detail than its places can use.
+double probe_of(const terrain::Terrain& terrain, double width, double least) {
+  return terrain.has_rivers() ? std::max(least, width / places_a_side / 2) : least;
+}
+
 struct Search {
-  double probe;
+  double probe;                ///< the least of any pass
   std::vector<double> widths;  ///< of each pass; none if the file names the place
 };
 
@@ -105,7 +110,8 @@ View suggest_view(const World& world, const terrain::Call& call) {
   if (view["center"].present) area = {view["center"].numbers[0], view["center"].numbers[1], 0};
   const Search search = search_of(world);
   for (const double width : search.widths) {
-    area = most_rugged(world.terrain(), {area.x, area.z, width}, search.probe, call);
+    const double probe = probe_of(world.terrain(), width, search.probe);
+    area = most_rugged(world.terrain(), {area.x, area.z, width}, probe, call);
   }
   return {math::longitude_of_x(area.x), math::latitude_of_z(area.z), view["zoom"].number()};
 }
@@ -116,7 +122,8 @@ terrain::Cost view_cost(const World& world) {
   const Search search = search_of(world);
   terrain::Cost total;
   for (const double width : search.widths) {
-    const terrain::Extent extent{samples, search.probe / 4, width, width, true};
+    const double probe = probe_of(world.terrain(), width, search.probe);
+    const terrain::Extent extent{samples, probe / 4, width, width, true};
     total = total + world.terrain().cost(extent, {.materials = true}) + cost_of_scoring * samples;
   }
   return total;

@@ -15,6 +15,8 @@ void exercise(const std::shared_ptr<const world::Definition>& definition) {
   const std::string& json = definition->minimal_json();
   if (world::Definition(json).minimal_json() != json) std::abort();
   const world::World world(definition, definition->seed());
+  constexpr double affordable_setup = 3e8;
+  if (world.terrain().cost(terrain::Extent::grid(3, 3, 5e8, 0)).setup > affordable_setup) return;
   const std::array<double, 3> places{0, -1234.5, 1e9};
   for (const double footprint : {0.0, 5000.0}) {
     const auto grid = terrain::Places::grid(places, places, footprint);

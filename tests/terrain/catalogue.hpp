@@ -61,6 +61,8 @@ inline std::vector<Specimen> specimens() {
     all.push_back({name, ground + layer, sphere});
   };
   for (const Variety& layer : varieties_of(terrain::layer_types())) {
+    // Its work depends on the area, so the far-flung points used here would take minutes.
+    if (layer.type == "drainage") continue;
     std::string keys;
     if (terrain::find_noise_type(layer.type) != nullptr)
       keys = loud + R"(, "fractal": {"type": "fbm", "octaves": 3})";

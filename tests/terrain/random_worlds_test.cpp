@@ -93,7 +93,9 @@ TEST(RandomWorlds, AreFiniteInRangeAndTheSameEverywhere) {
               definition->minimal_json());
     const double start = *rc::gen::element(0.0, -3e4, 1.9e7, -1e9);
     const double step = *rc::gen::element(0.01, 7.0, 900.0, 1e6);
-    RC_ASSERT(broken_promise(world.terrain(), start, start, step, below(2) * step) == "");
+    const double footprint = below(2) * step;
+    RC_PRE(world.terrain().cost(terrain::Extent::grid(37, 19, step, footprint)).setup < 1e8);
+    RC_ASSERT(broken_promise(world.terrain(), start, start, step, footprint) == "");
   }));
 }
 

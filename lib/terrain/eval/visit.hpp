@@ -2,8 +2,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
+#include <unordered_map>
+#include <utility>
 
 #include "terrain/eval/call.hpp"
 #include "terrain/eval/extent.hpp"
@@ -22,25 +23,35 @@ class Visit {
   /// The region under `key`. If nobody has it, make() returns a new T, which has bytes().
   template <class T, class Make>
   std::shared_ptr<const T> region(const std::string& key, const Make& make) const {
-    if (!at_hand_) at_hand_.emplace(bytes_at_hand);
-    if (const auto held = at_hand_->find(key)) return std::static_pointer_cast<const T>(held);
-    const auto found =
-        std::static_pointer_cast<const T>(call_.regions->get_or_make(key, call_.stop, [&] {
+    if (const auto held = newer_.find(key); held != newer_.end()) {
+      return std::static_pointer_cast<const T>(held->second);
+    }
+    const auto older = older_.find(key);
+    const auto found = std::static_pointer_cast<const T>(
+        older != older_.end() ? older->second : call_.regions->get_or_make(key, call_.stop, [&] {
           const auto made = std::make_shared<const T>(make());
           return RegionCache::Weighed{made, made->bytes()};
         }));
-    at_hand_->insert(key, found, found->bytes());
+    if (newer_bytes_ > bytes_a_generation) {
+      older_ = std::exchange(newer_, {});
+      newer_bytes_ = 0;
+    }
+    newer_.emplace(key, found);
+    newer_bytes_ += found->bytes();
     return found;
   }
 
  private:
-  /// The latest regions stay at hand, so that a cache that is small or busy does not have them made
-  /// again for each block.
-  static constexpr std::size_t bytes_at_hand = std::size_t{24} << 20;
+  /// Two generations of the latest regions stay at hand, so that a cache that is small or busy does
+  /// not have them made again for each block.
+  static constexpr std::size_t bytes_a_generation = std::size_t{16} << 20;
+  using Regions = std::unordered_map<std::string, RegionCache::Pointer>;
 
   const Call& call_;
   Extent extent_;
-  mutable std::optional<RegionCache> at_hand_;
+  mutable Regions newer_;
+  mutable Regions older_;
+  mutable std::size_t newer_bytes_ = 0;
 };
 
 }  // namespace knoll::terrain

@@ -1,0 +1,113 @@
+#include "terrain/water/lakes.hpp"
+
+namespace knoll::terrain {
+namespace {
+
+/// In land with no sea, a hollow of this many nodes has no outlet. Draining it would take a gorge
+/// all the way to the lowest ground.
+constexpr std::size_t smallest_closed_basin = 16;
+
+/// The land that claim() takes, as far as it can be reached from `start` over such land.
+template <class Claim>
+std::vector<std::uint32_t> spread(const RootGraph& graph, std::uint32_t start, const Claim& claim) {
+  std::vector<std::uint32_t> members;
+  if (claim(start)) members.push_back(start);
+  for (std::size_t next = 0; next < members.size(); ++next) {
+    for (const RootGraph::Link& link : graph.links_of(members[next])) {
+      if (graph.nodes[link.to].role == RootGraph::Role::land && claim(link.to))
+        members.push_back(link.to);
+    }
+  }
+  return members;
+}
+
+class Hollows {
+ public:
+  Hollows(const RootGraph& graph, const Landform& landform)
+      : graph_(graph),
+        landform_(landform),
+        ground_(graph.nodes.size()),
+        is_seen_(graph.nodes.size()),
+        lakes_{LakeLevels(graph.nodes.size(), no_lake), {}} {
+    for (std::size_t k = 0; k < ground_.size(); ++k) {
+      ground_[k] = std::max(graph.nodes[k].ground, landform.sea_level);
+    }
+    flood_ = flood(graph, ground_, {});
+    // The flood takes the nodes in order of the height that water must reach to leave them.
+    brims_ = ground_;
+    float water = landform.sea_level;
+    for (const std::uint32_t k : flood_.order) {
+      water = flood_.receiver[k] == no_node ? ground_[k] : std::max(water, ground_[k]);
+      brims_[k] = water;
+    }
+  }
+
+  Lakes fill() && {
+    bool has_sea = true;
+    for (std::size_t i = 0; i < flood_.order.size(); ++i) {
+      const std::uint32_t k = flood_.order[i];
+      if (flood_.receiver[k] == no_node) {
+        has_sea = false;
+        fill_lowest(i);
+      }
+      if (!is_seen_[k] && brims_[k] > ground_[k]) fill_hollow(k, has_sea);
+    }
+    return std::move(lakes_);
+  }
+
+ private:
+  void fill_to(std::uint32_t bottom, float level) {
+    spread(graph_, bottom, [&](std::uint32_t k) {
+      const bool is_under = lakes_.levels[k] == no_lake && (ground_[k] < level || k == bottom);
+      if (is_under) lakes_.levels[k] = level;
+      return is_under;
+    });
+  }
+
+  /// The lake covers up to a few dozen nodes, or is a pond if the land is level.
+  void fill_lowest(std::size_t first) {
+    const std::vector<std::uint32_t>& order = flood_.order;
+    std::size_t end = first + 1;
+    while (end < order.size() && flood_.receiver[order[end]] != no_node) ++end;
+    fill_to(order[first],
+            brims_[order[first + 1 + std::min<std::size_t>((end - first) / 100, 30)]]);
+    lakes_.sinks.push_back(order[first]);
+  }
+
+  void fill_hollow(std::uint32_t start, bool has_sea) {
+    const float brim = brims_[start];
+    const std::vector<std::uint32_t> hollow = spread(graph_, start, [&](std::uint32_t k) {
+      const bool is_in = !is_seen_[k] && brims_[k] == brim && ground_[k] < brim;
+      if (is_in) is_seen_[k] = true;
+      return is_in;
+    });
+    const std::uint32_t bottom =
+        std::ranges::min(hollow, {}, [&](std::uint32_t k) { return ground_[k]; });
+    if (lakes_.levels[bottom] != no_lake) return;
+    const float luck = chance(math::mix(graph_.nodes[bottom].site.id, 6), 0);
+    const bool is_closed = !has_sea && hollow.size() >= smallest_closed_basin;
+    const float wanted = landform_.lakes;
+    const float share = is_closed ? 0.05F + 0.5F * wanted * luck
+                                  : saturate(1.5F * wanted - 1.6F * luck * (1 - wanted));
+    const float level = ground_[bottom] + 0.9F * share * (brim - ground_[bottom]);
+    if (is_closed) lakes_.sinks.push_back(bottom);
+    if (is_closed || level > std::max(ground_[bottom], landform_.sea_level + 1) + 1)
+      fill_to(bottom, level);
+  }
+
+  const RootGraph& graph_;
+  const Landform& landform_;
+  std::vector<float> ground_;
+  Flood flood_;
+  std::vector<float> brims_;
+  std::vector<bool> is_seen_;
+  Lakes lakes_;
+};
+
+}  // namespace
+
+Lakes find_lakes(const RootGraph& graph, const Landform& landform) {
+  return Hollows(graph, landform).fill();
+}
+
+}  // namespace knoll::terrain

@@ -1,0 +1,13 @@
+// Which hollows of a root graph hold lakes.
+#pragma once
+
+#include "terrain/water/flooding.hpp"
+#include "terrain/water/landform.hpp"
+
+namespace knoll::terrain {
+
+/// Some of the ground's hollows, filled part of the way. Rivers will cut through the other rims.
+/// In land with no way to the sea, the lowest ground and every large hollow keep their water.
+Lakes find_lakes(const RootGraph& graph, const Landform& landform);
+
+}  // namespace knoll::terrain

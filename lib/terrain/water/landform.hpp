@@ -1,0 +1,112 @@
+// The laws that give rivers and hillsides their sizes. A river's width and depth follow Moody and
+// Troutman (2002). The other constants were tuned against surveyed relief, and so that the mean
+// height stays the same from level to level.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "terrain/eval/each_point.hpp"
+#include "terrain/water/reach.hpp"
+
+namespace knoll::terrain {
+
+/// A drainage layer's settings, and what follows from them.
+struct Landform {
+  float sea_level = 0;
+  float finest_m = 0;
+  float widest_half_m = 0;  ///< a wider river would reach further than a page keeps track of
+  float relief = 1;
+  float steepest = 0.7F;
+  float roundness = 0.5F;
+  float variety = 1;
+  float lakes = 0.5F;
+  float plains = 1;
+  float meander = 1;
+  float width = 1;
+  float least_flow = 0.01F;
+
+  /// The least fall of any river, per metre.
+  static constexpr float least_fall = 1e-5F;
+  /// The gentlest hillside, which keeps even level ground draining.
+  static constexpr float least_slope = 2e-4F;
+
+  /// How many cells of usual rain a flow gathers.
+  static float cells_drained(float flow, float cell_m) {
+    return flow / flow_from(double{cell_m} * cell_m, 800);
+  }
+
+  /// The discharge from an area, of whose rain half runs off.
+  static float flow_from(double area_m2, float rain_mm) {
+    constexpr double seconds_a_year = 3.156e7;
+    return static_cast<float>(area_m2 * (0.5e-3 / seconds_a_year) * rain_mm);
+  }
+
+  bool is_wet(float flow) const { return flow >= least_flow; }
+
+  float half_width_m(float flow) const {
+    return std::min(3.6F * width * std::sqrt(flow), widest_half_m);
+  }
+
+  float depth_m(float flow) const {
+    const float fourth_root = std::sqrt(std::sqrt(flow * width));
+    return 0.1F + 0.4F * fourth_root * std::sqrt(fourth_root);
+  }
+
+  /// How far the valley's floor stands above its river.
+  float bank_m(float flow) const { return is_wet(flow) ? 0.2F + 0.4F * depth_m(flow) : 0; }
+
+  /// Half the width of a valley's floor. Gentle rivers in soft rock have the widest.
+  float plain_m(float flow, float rock, float fall) const {
+    const float room = plains * 22 * scaled(-1.2F * rock) / (1 + fall * 40);
+    return half_width_m(flow) * (1.5F + room);
+  }
+
+  /// The slope that hillsides cannot pass.
+  float limit(float rock) const { return steepest * scaled(0.25F * rock); }
+
+  /// How much of a new valley of this cell survives the creep of soil, from 0 to 1. Soft rock and
+  /// gentle slopes have fewer small valleys.
+  float incision(float slope, float rock, float cell_m) const {
+    const float creep_m = 2.6F * finest_m * scaled(-rock) / (0.5F + 2 * slope);
+    return saturate(1.1F * outgrown(creep_m, cell_m));
+  }
+
+  /// The slope of hillsides once the valleys of a level with this cell have been cut into them.
+  /// It stops growing at the limit, and toward the finest level. `vigour` is 1 for a small valley.
+  float steepened(float slope, float rock, float cell_m, float vigour) const {
+    const float gain =
+        0.54F * vigour * scaled(0.3F * rock) * outgrown(7 * finest_m * scaled(-rock), cell_m);
+    const float share = std::min(slope / limit(rock), 1.0F);
+    return slope * (1 + gain * (1 - share * share) / (1 + gain * share));
+  }
+
+  /// The rock of a new node differs from that around it by up to this much.
+  float rock_step() const { return 0.6F * variety; }
+
+  /// Near the coast the land may stand no more than this many times as high as the layers below.
+  static constexpr float coast_steepness = 4;
+
+  /// Eases a hillside that would pass that limit, or it would be a trench in a flat top.
+  float eased_at_coast(const ReachEnd& end, float cell_m) const {
+    const float top = sea_level + coast_steepness * (end.ground + end.lift - sea_level);
+    const float fitting = std::max((top - end.floor) / cell_m, least_slope);
+    return std::max(std::min(end.slope, fitting), end.slope / 2);
+  }
+
+  /// How much the layers below must be raised for a river at this height to have land under it.
+  float lift_for(const ReachEnd& end) const {
+    if (end.level <= sea_level) return end.lift;
+    return std::max(end.lift, (sea_level + end.floor) / 2 - end.ground);
+  }
+
+  /// Rises from 0 to 1 as a cell grows past a length.
+  static float outgrown(float length_m, float cell_m) {
+    return cell_m * cell_m / (cell_m * cell_m + length_m * length_m);
+  }
+
+  /// Close to e to the power x, and gentler far from 0.
+  static float scaled(float x) { return x + std::sqrt(1 + x * x); }
+};
+
+}  // namespace knoll::terrain
