@@ -7,6 +7,7 @@
 
 #include "formats/little_endian.hpp"
 #include "math/mercator.hpp"
+#include "terrain/eval/waters.hpp"
 
 namespace knoll::formats {
 namespace {
@@ -70,7 +71,7 @@ struct Topology {
 class Ground {
  public:
   Ground(const terrain::Terrain& terrain, const grid::GeographicTile& tile, double footprint_m,
-         const terrain::Call& call)
+         bool is_surface, const terrain::Call& call)
       : step_m_(tile.step_m()) {
     std::vector<double> longitudes;
     std::vector<double> latitudes;
@@ -79,7 +80,8 @@ class Ground {
       latitudes_.push_back(math::sincos_degrees(latitudes.emplace_back(tile.latitude(i))));
     }
     heights_ =
-        terrain.heights(terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m), call);
+        terrain.values(terrain.field(is_surface ? "surface" : "height"),
+                       terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m), call);
   }
 
   double height(int column, int row) const { return heights_[(row + 1) * (side + 2) + column + 1]; }
@@ -207,11 +209,41 @@ std::string oct_normals(const Ground& ground, std::span<const Vertex> vertices) 
 
 /// 255 where the mesh lies under the sea, north row first; one byte if that is everywhere or
 /// nowhere.
+constexpr int mask_pixels = 256;
+
+/// The mask's pixels are closer than the vertices, and so is the detail in them.
+double mask_footprint_m(double footprint_m) { return footprint_m * cells / mask_pixels; }
+
+/// For a world with rivers, which are too narrow to find between the vertices.
+std::string sampled_water_mask(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
+                               double footprint_m, const terrain::Call& call) {
+  const double step = tile.step_degrees() * cells / mask_pixels;
+  std::vector<double> longitudes(mask_pixels);
+  std::vector<double> latitudes(mask_pixels);
+  for (int i = 0; i < mask_pixels; ++i) {
+    longitudes[i] = tile.longitude(0) + (i + 0.5) * step;
+    latitudes[i] = tile.latitude(cells) - (i + 0.5) * step;
+  }
+  const auto places =
+      terrain::Places::lonlat_grid(longitudes, latitudes, mask_footprint_m(footprint_m));
+  std::vector<float> kinds(places.size());
+  std::vector<float> cover(places.size());
+  const terrain::FieldSamples water{terrain.field("water"), kinds};
+  terrain.sample(places, {.fields = {&water, 1}, .river_cover = cover}, call);
+  std::string mask(places.size(), '\0');
+  for (std::size_t i = 0; i < mask.size(); ++i) {
+    const float share = kinds[i] == float{terrain::river} ? cover[i] : std::min(kinds[i], 1.0F);
+    mask[i] = static_cast<char>(static_cast<std::uint8_t>(255 * share));
+  }
+  const bool is_uniform = mask.find_first_not_of(mask.front()) == std::string::npos;
+  return is_uniform ? mask.substr(0, 1) : mask;
+}
+
 std::string water_mask(const Ground& ground, double sea_level) {
   const auto [low, high] = ground.span();
   if (low >= sea_level) return {'\0'};
   if (high < sea_level) return {'\xff'};
-  constexpr int pixels = 256;
+  constexpr int pixels = mask_pixels;
   constexpr int per_cell = pixels / cells;
   std::string mask;
   for (int y = pixels - 1; y >= 0; --y) {
@@ -247,16 +279,23 @@ terrain::Cost quantized_mesh_cost(const terrain::Terrain& terrain, const grid::G
     latitudes[i + 1] = tile.latitude(i);
   }
   const auto places = terrain::Places::lonlat_grid(longitudes, latitudes, footprint_m);
-  return terrain.cost(terrain::Extent::of(places, terrain.surface())) +
-         cost_of_a_vertex * side * side;
+  terrain::Extent extent = terrain::Extent::of(places, terrain.surface());
+  const terrain::Cost mesh = terrain.cost(extent) + cost_of_a_vertex * side * side;
+  if (!terrain.has_rivers()) return mesh;
+  // The mask needs all the regions that the mesh does.
+  extent.count = mask_pixels * mask_pixels;
+  extent.footprint_m = mask_footprint_m(footprint_m);
+  return terrain.cost(extent, {.fields = {terrain.field("water")}}) + mesh.sampling;
 }
 
 std::string quantized_mesh(const terrain::Terrain& terrain, const grid::GeographicTile& tile,
                            double footprint_m, bool flat_sea, const terrain::Call& call) {
   static const Topology topology;
   const std::vector<Vertex>& vertices = topology.vertices;
-  Ground ground(terrain, tile, footprint_m, call);
-  const std::string water = water_mask(ground, terrain.sea_level());
+  Ground ground(terrain, tile, footprint_m, flat_sea && terrain.has_rivers(), call);
+  const std::string water = terrain.has_rivers()
+                                ? sampled_water_mask(terrain, tile, footprint_m, call)
+                                : water_mask(ground, terrain.sea_level());
   if (flat_sea) ground.raise_to(static_cast<float>(terrain.sea_level()));
   std::vector<Vector> points;
   points.reserve(vertices.size());

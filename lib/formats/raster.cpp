@@ -108,7 +108,8 @@ std::vector<params::Param> raster_params(const std::string& usual_footprint) {
                       "Rounds values to multiples of this, for smaller files; 0 is off.")
            .in("m")
            .otherwise("0"),
-       params::flag("flat_sea", "Gives the water's surface in place of the sea floor."),
+       params::flag("flat_sea",
+                    "Gives the water's surface in place of the bed of the sea, a lake or a river."),
        params::numbers("range", 2, -grid::max_reach_m, grid::max_reach_m,
                        "The values that gray16, gray8 and r16 span. By default, the world's range "
                        "for heights, and a span that suits any other field.")
@@ -143,6 +144,7 @@ Raster Raster::read(const params::Value& settings, const terrain::Terrain& terra
     throw InputError("flat_sea",
                      "is for heights, and the field is " + params::quote(raster.field.name));
   }
+  if (raster.flat_sea && !raster.is_picture()) raster.field = terrain.field("surface");
   if (format == nullptr) return raster;
   if (raster.encoding == Encoding::gray16 && !format->holds_gray16) {
     throw InputError(
@@ -177,6 +179,9 @@ terrain::Cost Raster::cost(const terrain::Terrain& terrain) const {
   const bool is_shaded = is_picture() && encoding != Encoding::material;
   terrain::Wanted wanted{.materials = is_picture() && (encoding == Encoding::relief || !is_shaded)};
   if (field.kind != Kind::height && !is_picture()) wanted.fields = {field};
+  if (is_picture() && encoding == Encoding::relief && terrain.has_rivers()) {
+    wanted.fields = {terrain.field("water"), terrain.field("depth")};
+  }
   double each = (is_shaded ? 2 : 0) + (precision_m > 0 ? 1 : 0);
   if (format != nullptr) {
     each += is_compact(*this) ? format->compact_cost * bytes_of(pixel()) / 3 : format->cost;
@@ -204,10 +209,6 @@ Band sample_band(const terrain::Terrain& terrain, const Raster& raster, int firs
   } else {
     const terrain::FieldSamples wanted{raster.field, values};
     sample_grid(terrain, grid, raster.footprint, {.fields = {&wanted, 1}}, call);
-  }
-  if (raster.flat_sea) {
-    const auto sea_level = static_cast<float>(terrain.sea_level());
-    for (float& height : values) height = std::max(height, sea_level);
   }
   if (raster.precision_m > 0) round_heights(values, raster.precision_m);
   if (raster.south_first) reverse_rows(values.data(), band.rows, grid.columns);

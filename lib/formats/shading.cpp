@@ -5,6 +5,7 @@
 
 #include "math/elementary.hpp"
 #include "terrain/eval/each_point.hpp"
+#include "terrain/eval/waters.hpp"
 
 namespace knoll::formats {
 namespace {
@@ -71,6 +72,39 @@ void paint_relief(const Row& row, const Triple& sun, float sea_level, const Chan
   }
 }
 
+/// The rivers and lakes of a picture, in arrays padded for each_point.
+struct Inland {
+  Inland(const terrain::Terrain& terrain, std::size_t count)
+      : kinds(count + terrain::lane_group), depths(kinds.size()), cover(kinds.size()) {
+    fields = {{terrain.field("water"), std::span(kinds).first(count)},
+              {terrain.field("depth"), std::span(depths).first(count)}};
+  }
+
+  std::vector<float> kinds;
+  std::vector<float> depths;
+  std::vector<float> cover;
+  std::vector<terrain::FieldSamples> fields;
+};
+
+/// Lays lakes and rivers over a row that starts at index `first`. Their surface is level, so the
+/// sun does not shade it.
+void paint_inland(const Row& row, const Inland& inland, std::size_t first, const Channels& color) {
+  constexpr Triple shallows = {58, 122, 176};
+  constexpr Triple deeps = {32, 86, 138};
+  for (int channel = 0; channel < 3; ++channel) {
+    each_point(row.count, [=, out = color[channel], kinds = &inland.kinds[first],
+                           depths = &inland.depths[first], cover = &inland.cover[first],
+                           near = shallows[channel], far = deeps[channel]](std::size_t i) {
+      const float depth = depths[i];
+      const float shore = saturate(0.4F + depth / (row.rise[i] + 1e-6F));
+      const float lake =
+          kinds[i] == float{terrain::lake} ? shore * (depth + 1) / (depth + 1.6F) : 0;
+      const float water = near + (far - near) * (depth / (depth + 12));
+      out[i] += (water - out[i]) * greater(lake, 0.95F * std::sqrt(cover[i]));
+    });
+  }
+}
+
 double exaggeration_of(const Light& light, Picture picture, double step_m) {
   if (light.exaggeration) return *light.exaggeration;
   return picture == Picture::normal ? 1 : std::sqrt(std::max(step_m / true_slopes_up_to_m, 1.0));
@@ -124,8 +158,13 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
   const terrain::Places places = terrain::Places::grid(column_x, row_z, footprint);
   std::vector<float> heights(places.size() + terrain::lane_group);
   std::vector<params::Color> colors(picture == Picture::relief ? places.size() : 0);
-  terrain.sample(places, {.heights = std::span(heights).first(places.size()), .colors = colors},
-                 call);
+  terrain::Samples samples{.heights = std::span(heights).first(places.size()), .colors = colors};
+  std::optional<Inland> inland;
+  if (picture == Picture::relief && terrain.has_rivers()) {
+    samples.fields = inland.emplace(terrain, places.size()).fields;
+    samples.river_cover = std::span(inland->cover).first(places.size());
+  }
+  terrain.sample(places, samples, call);
 
   const std::size_t stride = column_x.size();
   const std::size_t width = stride - 2;
@@ -154,6 +193,7 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
         for (int channel = 0; channel < 3; ++channel) color[channel][i] = material[channel];
       }
       paint_relief(row, sun, static_cast<float>(terrain.sea_level()), color);
+      if (inland) paint_inland(row, *inland, y * stride + 1, color);
     }
     append_pixels(scratch, std::span(color).first(channels), width,
                   &pixels[(y - 1) * width * channels]);

@@ -15,4 +15,10 @@ std::vector<params::Param> chunk_address();
 features::Cells addressed_cells(const Request& request, std::array<int, 2> counts,
                                 std::array<double, 2> spacing_m);
 
+/// Describes `size`, `spacing` and `footprint`.
+std::vector<params::Param> cell_params();
+
+/// The chunk that the path names, in the shape that those parameters give.
+features::Cells cells_of(const Request& request);
+
 }  // namespace knoll::server

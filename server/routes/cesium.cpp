@@ -13,11 +13,13 @@ using grid::GeographicTile;
 constexpr const char* mesh_type = "application/vnd.quantized-mesh";
 
 std::vector<params::Param> mesh_params() {
-  return {params::number("footprint", 0, grid::max_reach_m,
-                         "The finest detail wanted, in true metres; 0 keeps every octave. By "
-                         "default, the distance from north to south between a level's vertices.")
-              .in("m"),
-          params::flag("flat_sea", "Gives the water's surface in place of the sea floor.")};
+  return {
+      params::number("footprint", 0, grid::max_reach_m,
+                     "The finest detail wanted, in true metres; 0 keeps every octave. By "
+                     "default, the distance from north to south between a level's vertices.")
+          .in("m"),
+      params::flag("flat_sea",
+                   "Gives the water's surface in place of the bed of the sea, a lake or a river.")};
 }
 
 Plan plan_layer(const Request& request) {

@@ -4,11 +4,12 @@
 #include <cmath>
 
 #include "grid/grid.hpp"
-#include "math/mercator.hpp"
 #include "server/routes/json.hpp"
 #include "server/routes/list.hpp"
+#include "server/routes/place.hpp"
 #include "server/routes/points.hpp"
 #include "server/routing/planner.hpp"
+#include "terrain/eval/globe.hpp"
 
 namespace knoll::server {
 namespace {
@@ -18,16 +19,6 @@ using params::Value;
 using terrain::Places;
 
 constexpr double reach_m = grid::max_reach_m;
-
-/// Whether the query gives the pair. Half a pair is a fault.
-bool has_pair(const Value& query, const std::string& first, const std::string& second) {
-  const bool has_first = query[first].given;
-  if (has_first != query[second].given) {
-    throw InputError(has_first ? second : first,
-                     fmt::format("is required with {}", has_first ? first : second));
-  }
-  return has_first;
-}
 
 Places places_of(Places::Axis east, Places::Axis south, bool is_lonlat, double footprint) {
   return is_lonlat ? Places::lonlat_points(east, south, footprint)
@@ -62,38 +53,27 @@ std::vector<std::vector<float>> sample_fields(const terrain::Terrain& terrain, c
 }
 
 Plan plan_point(const Request& request) {
-  const Value& query = request.query;
-  const bool is_lonlat = has_pair(query, "lon", "lat");
-  if (has_pair(query, "x", "z") == is_lonlat) {
-    throw InputError("", "give either x and z, or lon and lat");
-  }
-  const double east = query[is_lonlat ? "lon" : "x"].number();
-  const double south = query[is_lonlat ? "lat" : "z"].number();
-  const double footprint = query["footprint"].number();
+  const Place place(request.query);
   const terrain::Terrain& terrain = request.world->terrain();
   const terrain::Wanted wanted{.materials = true, .fields = fields_of(request)};
-  const auto extent = terrain::Extent::of(places_of({&east, 1}, {&south, 1}, is_lonlat, footprint),
-                                          terrain.surface());
-  // A pole has no finite z; this latitude is about a metre from it.
-  const double limit =
-      terrain.surface() == terrain::Surface::sphere ? 89.99999 : math::map_edge_latitude;
-  return json_plan(terrain.cost(extent, wanted),
-                   [=, fields = wanted.fields, world = request.world](const terrain::Call& call) {
-                     float height = 0;
-                     std::uint8_t material = 0;
-                     const auto values = sample_fields(
-                         world->terrain(), places_of({&east, 1}, {&south, 1}, is_lonlat, footprint),
-                         fields, {.heights = {&height, 1}, .materials = {&material, 1}}, call);
-                     Json reply{{"height", height},
-                                {"material", world->terrain().materials()[material].name},
-                                {"x", is_lonlat ? math::x_of_longitude(east) : east},
-                                {"z", is_lonlat ? math::z_of_latitude(south, limit) : south},
-                                {"footprint", footprint},
-                                {"seed", world->seed()}};
-                     for (std::size_t k = 0; k < fields.size(); ++k)
-                       reply["fields"][fields[k].name] = values[k][0];
-                     return json_text(std::move(reply));
-                   });
+  const auto render = [place, fields = wanted.fields,
+                       world = request.world](const terrain::Call& call) {
+    float height = 0;
+    std::uint8_t material = 0;
+    const auto values = sample_fields(world->terrain(), place.list(), fields,
+                                      {.heights = {&height, 1}, .materials = {&material, 1}}, call);
+    const auto [x, z] = terrain::map_position(place.list(), world->terrain().surface());
+    Json reply{{"height", height},
+               {"material", world->terrain().materials()[material].name},
+               {"x", x},
+               {"z", z},
+               {"footprint", place.footprint},
+               {"seed", world->seed()}};
+    for (std::size_t k = 0; k < fields.size(); ++k) reply["fields"][fields[k].name] = values[k][0];
+    return json_text(std::move(reply));
+  };
+  return json_plan(terrain.cost(terrain::Extent::of(place.list(), terrain.surface()), wanted),
+                   render);
 }
 
 std::vector<params::Param> body_keys() {
@@ -155,11 +135,7 @@ void add_height_routes(Routes& routes) {
       .pattern = "/height",
       .in_world = true,
       .summary = "The height and material at one point, given as x and z or as lon and lat.",
-      .query = {params::number("x", -reach_m, reach_m, "East of the origin.").in("m"),
-                params::number("z", -reach_m, reach_m, "South of the origin.").in("m"),
-                params::number("lon", -720, 720, "Longitude.").in("degrees"),
-                params::number("lat", -90, 90, "Latitude.").in("degrees"), footprint_param(),
-                fields_param()},
+      .query = params::joined(place_params(), {footprint_param(), fields_param()}),
       .content_types = {json_type},
       .plan = plan_point,
   });

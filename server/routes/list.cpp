@@ -8,6 +8,7 @@ Routes all_routes() {
   add_tile_routes(routes);
   add_chunk_routes(routes);
   add_height_routes(routes);
+  add_river_routes(routes);
   add_cesium_routes(routes);
   add_gdal_routes(routes);
   add_voxel_routes(routes);

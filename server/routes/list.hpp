@@ -14,6 +14,7 @@ void add_gdal_routes(Routes& routes);
 void add_height_routes(Routes& routes);
 void add_number_routes(Routes& routes);
 void add_part_routes(Routes& routes);
+void add_river_routes(Routes& routes);
 void add_status_routes(Routes& routes);
 void add_tile_routes(Routes& routes);
 void add_viewer_routes(Routes& routes);

@@ -14,25 +14,6 @@ namespace {
 using features::Cells;
 using params::Value;
 
-std::vector<params::Param> cell_params() {
-  return {params::numbers("size", 2, 1, 1024, "Cells along x and z.")
-              .whole()
-              .one_for_all()
-              .otherwise("256"),
-          params::numbers("spacing", 2, 0.001, 1e6, "A cell's sides along x and z.")
-              .one_for_all()
-              .in("m")
-              .otherwise("1"),
-          footprint_param()};
-}
-
-Cells cells_of(const Request& request) {
-  const std::vector<double>& size = request.query["size"].numbers;
-  const std::vector<double>& spacing = request.query["spacing"].numbers;
-  return addressed_cells(request, {static_cast<int>(size[0]), static_cast<int>(size[1])},
-                         {spacing[0], spacing[1]});
-}
-
 /// A bulk array of boxes, under `name`. `members` writes what comes before each one's shape.
 template <typename Items, typename Members>
 std::string box_list(std::string_view name, const Items& items, const Members& members,

@@ -23,6 +23,10 @@ Json links_json(const Links& links, const world::World& world) {
       {"bricks", "/bricks/{cx}/{cz}.json"},
   };
   const params::Value& file = world.definition().values();
+  if (world.terrain().has_rivers()) {
+    paths.emplace_back("downstream", "/downstream");
+    paths.emplace_back("rivers", "/rivers/{cx}/{cz}.json");
+  }
   if (file["objects"].given) paths.emplace_back("objects", "/objects/{cx}/{cz}.json");
   if (file["voxels"].given) {
     paths.emplace_back("voxels", "/voxels/{cx}/{cz}.json");

@@ -217,9 +217,11 @@ Plan Planner::plan(const Identified& request, const Edition* edition,
   Plan made = request.endpoint->route.plan(checked);
   if (made.cost.cold() > config.max_cost) {
     throw params::InputError(
-        "", fmt::format("the request would cost {:.3g}, over the budget of {:.3g} (max_cost); ask "
-                        "for fewer samples, or use a world with fewer layers and octaves",
-                        made.cost.cold(), config.max_cost));
+        "",
+        fmt::format(
+            "the request would cost {:.3g}, over the budget of {:.3g} (max_cost); ask "
+            "for fewer samples or a larger footprint, or use a world with fewer layers and octaves",
+            made.cost.cold(), config.max_cost));
   }
   return made;
 }

@@ -15,6 +15,7 @@
 #include "server/worlds/inline_id.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/terrain/catalogue.hpp"
+#include "tests/water/grounds.hpp"
 
 namespace knoll::bench {
 namespace {
@@ -144,6 +145,10 @@ std::vector<std::pair<std::string, std::string>> stressing_worlds() {
       {"$scattered", R"({"layers": [{"type": "perlin"}], "objects": [{"kind": "a", "spacing": 2},
           {"kind": "b", "count": 50000, "area": [0, 0, 1000, 1000]},
           {"kind": "c", "spacing": 3, "mask": [{"type": "material", "name": "ground"}]}]})"},
+      {"$rivers",
+       R"({"surface": "sphere", "layers": [)" + test::continents + test::drainage() + "]}"},
+      {"$island", R"({"layers": [)" + test::island + test::drainage() + "]}"},
+      {"$uplands", R"({"layers": [)" + test::uplands + test::drainage() + "]}"},
       {"$bored",
        R"({"layers": [{"type": "constant", "value": 200}],
            "voxels": {"worms": {"spacing": 16}}})"}};
@@ -175,6 +180,14 @@ std::vector<std::string> route_targets() {
                              "",
                              "/height POST",
                              "/height?fields=slope,water,depth POST"}) {
+      targets.push_back(fmt::format("/worlds/{}{}", world, path));
+    }
+  }
+  for (const char* world : {"$rivers", "$island", "$uplands"}) {
+    for (const char* path : {"/tiles/12/2048/2048.png", "/tiles/9/256/256.png?encoding=relief",
+                             "/tiles/15/16384/16384.f32?field=slope",
+                             "/cesium/11/2048/1024.terrain", "/height?x=0&z=0", "/height POST",
+                             "/downstream?x=0&z=0", "/rivers/0/0.json?spacing=40"}) {
       targets.push_back(fmt::format("/worlds/{}{}", world, path));
     }
   }

@@ -18,6 +18,27 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A place on a river: x, the level of the water, and z.
+using RiverPoint = std::array<double, 3>;
+
+/// The way that water takes, as the /downstream route gives it.
+struct Downstream {
+  std::vector<RiverPoint> points;
+  std::vector<float> flows;  ///< at each point, in cubic metres a second
+  bool ends_at_sea = true;   ///< or else in a lake that has no outlet
+};
+
+/// One reach, as the /rivers route gives it.
+struct River {
+  std::uint64_t id = 0;
+  std::vector<RiverPoint> points;  ///< running downstream
+  float width = 0;
+  float flow = 0;
+};
+
+/// Bounds the memory that all of the process's worlds keep for their rivers. It starts at 256 MiB.
+void set_region_cache_bytes(std::size_t bytes);
+
 /// A world compiled for one seed. Copies are cheap, and any number of threads may sample one.
 /// `footprint` is the finest detail wanted; 0 keeps every octave. Every function throws Error for
 /// a number that is not finite, or a position further than 1e9 from the origin.
@@ -38,6 +59,20 @@ class World {
   /// (size + 1) squared heights, north row first, as the /chunks route gives. `size` is 1 to 16384.
   std::vector<float> chunk(std::int64_t chunk_x, std::int64_t chunk_z, int size = 256,
                            double spacing = 1, double footprint = 0) const;
+
+  /// A named field, such as "depth" or "flow", at each (x[i], z[i]). Throws Error if the world has
+  /// no such field.
+  std::vector<float> field(std::string_view name, std::span<const double> x,
+                           std::span<const double> z, double footprint = 0) const;
+  /// The same over a chunk, laid out as chunk() is.
+  std::vector<float> field_chunk(std::string_view name, std::int64_t chunk_x, std::int64_t chunk_z,
+                                 int size = 256, double spacing = 1, double footprint = 0) const;
+
+  /// These two throw Error if the world has no drainage layer.
+  Downstream downstream(double x, double z, double footprint = 0) const;
+  /// The reaches that touch the rectangle x0, z0, x1, z1.
+  std::vector<River> rivers(const std::array<double, 4>& bounds, double footprint = 0,
+                            double min_flow = 0) const;
 
  private:
   struct Compiled;
