@@ -189,7 +189,7 @@ Cost Rivers::downstream_cost(const Places& start) const {
   // The way's length is not known, so this is for one of middling length.
   const double cell_m =
       network.lattice(std::max(watershed_->finest_shown(extent.footprint_m), 0)).cell_m();
-  return terrain_.cost(Extent::grid(most_steps / 2, 1, cell_m, extent.footprint_m));
+  return terrain_.cost(Extent::grid(most_steps / 2.0, 1, cell_m, extent.footprint_m));
 }
 
 std::vector<River> Rivers::within(const Bounds& asked, double footprint, double min_flow,

@@ -35,7 +35,7 @@ class Scratch {
 
   template <class T = float>
   T* array(std::size_t count) {
-    return static_cast<T*>(take(padded(count) * sizeof(T)));
+    return static_cast<T*>(take(padded(count) * sizeof(T)));  // NOLINT(bugprone-sizeof-expression)
   }
 
   Field field(std::size_t count, int axes) {

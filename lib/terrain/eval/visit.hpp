@@ -27,7 +27,7 @@ class Visit {
       return std::static_pointer_cast<const T>(held->second);
     }
     const auto older = older_.find(key);
-    const auto found = std::static_pointer_cast<const T>(
+    auto found = std::static_pointer_cast<const T>(
         older != older_.end() ? older->second : call_.regions->get_or_make(key, call_.stop, [&] {
           const auto made = std::make_shared<const T>(make());
           return RegionCache::Weighed{made, made->bytes()};

@@ -18,7 +18,7 @@ struct Cell {
   std::int64_t row = 0;
   std::int64_t column = 0;
 
-  auto operator<=>(const Cell&) const = default;
+  auto operator<=>(const Cell&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A rectangle of cells on one face, both corners included.

@@ -188,8 +188,9 @@ Selection Network::select(const Bedrock& bedrock, int level, const Window& windo
   }
   const auto id_of = [](const Reach* reach) { return reach->id; };
   std::ranges::sort(selection.wide, {}, id_of);
-  const auto repeats = std::ranges::unique(selection.wide, {}, id_of);
-  selection.wide.erase(repeats.begin(), repeats.end());
+  const auto is_same = [](const Reach* a, const Reach* b) { return a->id == b->id; };
+  selection.wide.erase(std::unique(selection.wide.begin(), selection.wide.end(), is_same),
+                       selection.wide.end());
   return selection;
 }
 

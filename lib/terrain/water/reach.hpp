@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "terrain/water/lattice.hpp"
 
@@ -79,5 +80,13 @@ struct Reach {
 /// In the order of their pages, which is the same for any selection of them. Sums over reaches rely
 /// on that to give the same bits.
 using ReachList = std::span<const Reach* const>;
+
+/// Of reaches, or of pointers to them.
+template <class Reaches>
+std::vector<Vec> middles_of(const Reaches& reaches) {
+  std::vector<Vec> middles(reaches.size());
+  std::ranges::transform(reaches, middles.begin(), &Reach::middle);
+  return middles;
+}
 
 }  // namespace knoll::terrain

@@ -7,12 +7,6 @@ namespace {
 constexpr double least_share = 0.18;
 constexpr double share_by_flow = 0.54;
 
-std::vector<Vec> middles_of(ReachList reaches) {
-  std::vector<Vec> middles(reaches.size());
-  std::ranges::transform(reaches, middles.begin(), &Reach::middle);
-  return middles;
-}
-
 void leave_room_for(const Reach& other, const Reach& reach, double sight_m, Room& room) {
   const double share =
       least_share + share_by_flow * reach.foot.flow / (reach.foot.flow + other.foot.flow);

@@ -122,12 +122,6 @@ class Growth {
   }
 
  private:
-  static std::vector<Vec> middles_of(const std::vector<Reach>& reaches) {
-    std::vector<Vec> middles(reaches.size());
-    std::ranges::transform(reaches, middles.begin(), &Reach::middle);
-    return middles;
-  }
-
   template <class Use>
   void each_site(Node::Role role, double margin_m, const Use& use) {
     for (std::uint32_t k = first_site_; k < nodes_.size(); ++k) {
