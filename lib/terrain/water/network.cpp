@@ -12,10 +12,14 @@ namespace {
 
 constexpr int survey_side = 32;
 
-/// Work for a cell, beside reading the layers below, and how often it reads them.
-constexpr double cost_of_a_cell = 170;
+/// Work for a cell, beside reading the layers below. Land takes several times as long as sea, and
+/// which it is cannot be known beforehand, so these lie between the two. Scattered points are sure
+/// to meet both, and under half of a province's cells are its own.
+constexpr double cost_of_a_paged_cell = 300;
+constexpr double cost_of_a_lone_cell = 190;
+constexpr double cost_of_a_sphere_cell = 800;
+constexpr double cost_of_a_province_cell = 220;
 constexpr double reads_for_a_cell = 1.7;
-constexpr double cost_of_a_root_cell = 300;
 
 struct Survey : Region {
   explicit Survey(float low_m) : base_m(low_m) {}
@@ -245,10 +249,15 @@ double Network::cost(const Extent& extent, int level, const CostBelow& below) co
                                  : extent.squares(province_cells * root_m, margin_m) *
                                        province_side * province_side;
   }
+  double work = root_cells * (plan_.dims == 3 ? cost_of_a_sphere_cell : cost_of_a_province_cell);
   double cells = 0;
   const int paged = paged_level(extent, level);
   for (int finer = 1; finer <= level; ++finer) {
-    cells += finer <= paged ? paged_cells(extent, finer, level) : lone_cells(extent, finer, level);
+    const bool is_paged = finer <= paged;
+    const double more =
+        is_paged ? paged_cells(extent, finer, level) : lone_cells(extent, finer, level);
+    work += more * (is_paged ? cost_of_a_paged_cell : cost_of_a_lone_cell);
+    cells += more;
   }
   // Most of the reading is done for the last two levels, near the samples.
   Extent nodes = extent;
@@ -263,7 +272,7 @@ double Network::cost(const Extent& extent, int level, const CostBelow& below) co
     const auto reads = static_cast<double>(list->traits().reads.size() + list->traits().resamples);
     nodes.count += (root_cells + cells) / 2 * reads;
   }
-  return root_cells * cost_of_a_root_cell + cells * cost_of_a_cell + masks + below(nodes);
+  return work + masks + below(nodes);
 }
 
 }  // namespace knoll::terrain
