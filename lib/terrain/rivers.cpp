@@ -151,8 +151,7 @@ Downstream Rivers::downstream(const Places& start, const Call& call) const {
   const Route route = trace(network, bedrock, here, watershed_->surface_at(bedrock, level, here),
                             level, most_steps);
   // A shore may be nearer than any valley, and an islet may have no valley at all.
-  const double valley_m =
-      route.stations.empty() ? 4 * cell_m : length(route.stations.front().at - here);
+  const double valley_m = route.empty() ? 4 * cell_m : length(route.front().at - here);
   if (valley_m > cell_m / 2) {
     if (const auto shore =
             nearest_sea(terrain_, lattice, way.points.front(), start.footprint, valley_m, call)) {
@@ -160,7 +159,7 @@ Downstream Rivers::downstream(const Places& start, const Call& call) const {
     }
   }
   std::vector<RiverPoint> points;
-  for (const Station& station : route.stations) {
+  for (const Station& station : route) {
     points.push_back(point_of(surface, station, points.empty() ? x : points.back()[0]));
     way.flows.push_back(station.flow);
   }
@@ -170,8 +169,13 @@ Downstream Rivers::downstream(const Places& start, const Call& call) const {
   for (std::size_t k = way.points.size() - 1; k-- > 0;) {
     way.points[k][1] = std::max(way.points[k][1], way.points[k + 1][1]);
   }
-  way.ends_at_sea =
-      !points.empty() && (route.ends_at_sea || points.back()[1] <= terrain_.sea_level());
+  // Later layers may have sunk the river's lower course, or lifted its mouth.
+  const auto sea_level = static_cast<float>(terrain_.sea_level());
+  const auto is_at_sea = [=](const RiverPoint& point) { return point[1] <= sea_level; };
+  const auto mouth = std::ranges::find_if(way.points, is_at_sea);
+  way.ends_at_sea = mouth != way.points.end();
+  if (way.ends_at_sea) way.points.erase(mouth + 1, way.points.end());
+  way.flows.resize(way.points.size());
   // A dry valley can end on a beach, with the water a little way off.
   if (!way.ends_at_sea) return way;
   if (const auto shore =
@@ -227,6 +231,7 @@ std::vector<River> Rivers::within(const Bounds& asked, double footprint, double 
     if (!touches(river, bounds, river.width_m / 2 / terrain_.ground_scale(river.points.front()[2])))
       return;
     carry(visit, river.points);
+    if (river.points.front()[1] <= landform.sea_level) return;
     found.emplace(reach.id, std::move(river));
   };
   const double margin_m = lattice.cell_m() / 2 + landform.widest_half_m;

@@ -131,7 +131,8 @@ const std::string& river_world() {
   return path;
 }
 
-/// The tiles of a 3 x 3 block over land, in turn. After the first nine its regions are at hand.
+/// The tiles of a 3 x 3 block over land, in turn. After the first repetition its regions are at
+/// hand.
 void river_tiles(benchmark::State& state) {
   const int zoom = static_cast<int>(state.range(0));
   int number = 0;

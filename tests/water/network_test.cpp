@@ -126,7 +126,7 @@ TEST(Network, AStoppedCallKeepsNothing) {
   EXPECT_EQ(regions.usage().bytes, 0U);
 }
 
-TEST(Network, RefusesSettingsThatNeedTooManyNodes) {
+TEST(Network, RefusesSettingsThatNeedTooManyNodesOrCannotWork) {
   const auto refusal = [](const std::string& layers, const std::string& keys) -> std::string {
     try {
       const Sampled world(layers, keys);
@@ -140,6 +140,8 @@ TEST(Network, RefusesSettingsThatNeedTooManyNodes) {
   EXPECT_THAT(refusal(drainage(R"("finest": 1)"), on_sphere), HasSubstr("over the limit of 14"));
   EXPECT_THAT(refusal(drainage(R"("scale": 100, "finest": 200)"), ""),
               HasSubstr("must not be above scale"));
+  EXPECT_THAT(refusal(drainage(R"("opacity": 0.9)"), ""), HasSubstr("lower relief"));
+  EXPECT_THAT(refusal(drainage(R"("level": 200)"), ""), HasSubstr("raise finest"));
   EXPECT_THAT(refusal(R"({"type": "group", "layers": [)" + drainage() + "]}", ""),
               HasSubstr("drainage"));
 }

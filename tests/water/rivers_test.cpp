@@ -219,6 +219,28 @@ TEST(Water, KeepsItsLevelUnderLaterLayersButFollowsAMapOfHeights) {
   EXPECT_EQ(downstream(doubled, 500, 0).points[3][1], 2 * downstream(plain, 500, 0).points[3][1]);
 }
 
+TEST(Water, RoutesFollowTheCoastWhenALaterLayerMovesIt) {
+  const auto shifted = [](int metres) {
+    return Sampled(island + drainage() + R"(, {"type": "constant", "value": )" +
+                   std::to_string(metres) + "}");
+  };
+  const Sampled sunk = shifted(-100);
+  const auto way = downstream(sunk, 300, 200);
+  EXPECT_TRUE(way.ends_at_sea);
+  EXPECT_GT(way.points[way.points.size() - 3][1], 0);
+  const auto rivers = terrain::Rivers(sunk.terrain()).within({-6000, -6000, 6000, 6000}, 0, 0);
+  EXPECT_FALSE(rivers.empty());
+  for (const River& river : rivers) EXPECT_GT(river.points.front()[1], 0);
+
+  const Sampled lifted = shifted(500);
+  EXPECT_FALSE(downstream(lifted, 300, 200).ends_at_sea);
+  const Square square(0, 0, 60, 220);
+  const Heights water = square.of(lifted, "water");
+  const Heights surface = square.of(lifted, "surface");
+  for (std::size_t i = 0; i < water.size(); ++i)
+    ASSERT_TRUE(water[i] != 3 || surface[i] > 500) << i;
+}
+
 TEST(Water, AboveWaterIsTheDropToTheFirstRiverDownstream) {
   const Sampled world(island + drainage());
   std::vector<double> errors;

@@ -120,7 +120,8 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke> strokes, 
     const F kind = load(&brush.kind[i]);
     const auto in_lake =
         And(kind > splat(0), And(ground < lake_level, level <= lake_level + 0.01F));
-    const auto in_river = AndNot(in_lake, best > splat(0));
+    // A channel at sea level belongs to the sea, and is dry if a later layer lifts it out.
+    const auto in_river = AndNot(in_lake, And(best > splat(0), level > splat(landform.sea_level)));
     store(height, &brush.height[i]);
     store(IfThenElse(in_river, splat(river), kind), &brush.kind[i]);
     store(IfThenElse(in_river, level, lake_level), &brush.level[i]);

@@ -106,6 +106,17 @@ Node compile_drainage(const Value& settings, const Context& context) {
           traits, watershed};
 }
 
+/// Either would part the ground from the water, and leave every river buried.
+void check_drainage(const Value& layer, const Fail& fail) {
+  const Value& opacity = layer["opacity"];
+  if (opacity.present && opacity.number() > 0 && opacity.number() < 1) {
+    fail(opacity, "would bury the rivers; for gentler valleys, lower relief and cut");
+  }
+  if (layer["level"].present && layer["level"].number() > 0) {
+    fail(layer["level"], "would bury the rivers; for larger valleys alone, raise finest");
+  }
+}
+
 Param renamed(Param masks, std::string name, std::string help) {
   masks.name = std::move(name);
   masks.help = std::move(help);
@@ -169,7 +180,8 @@ SourceType drainage_type() {
            .otherwise("0.4"),
        seed("seed", "Picks another pattern. It is mixed with the world's seed.").otherwise("0")},
       compile_drainage,
-      SourceType::Joins::by_replacing};
+      SourceType::Joins::by_replacing,
+      check_drainage};
 }
 
 }  // namespace knoll::terrain

@@ -57,9 +57,8 @@ class Walk {
     Route route;
     Reach reach = entry_.reach;
     int level = first_level_;
-    add_stations(reach, landform, entry_.share, route.stations);
-    for (int taken = 0; !reach.is_last && route.stations.back().level > landform.sea_level;
-         ++taken) {
+    add_stations(reach, landform, entry_.share, route);
+    for (int taken = 0; !reach.is_last && route.back().level > landform.sea_level; ++taken) {
       bedrock_.visit().call().check();
       const Vec node = reach.to;
       reach = network_.reach_from(bedrock_, level, node);
@@ -68,14 +67,13 @@ class Walk {
         taken = 0;
       }
       if (level == first_level_ && level == network_.last_level()) {
-        route.stations.pop_back();
-        add_stations(reach, landform, 0, route.stations);
+        route.pop_back();
+        add_stations(reach, landform, 0, route);
       } else {
-        route.stations.back().flow = landform.is_wet(reach.head.flow) ? reach.head.flow : 0;
-        add_stations(reach, landform, 1, route.stations);
+        route.back().flow = landform.is_wet(reach.head.flow) ? reach.head.flow : 0;
+        add_stations(reach, landform, 1, route);
       }
     }
-    route.ends_at_sea = route.stations.back().level <= landform.sea_level;
     return route;
   }
 
@@ -88,8 +86,8 @@ class Walk {
 
 double length_of(const Route& route) {
   double total_m = 0;
-  for (std::size_t k = 1; k < route.stations.size(); ++k) {
-    total_m += length(route.stations[k].at - route.stations[k - 1].at);
+  for (std::size_t k = 1; k < route.size(); ++k) {
+    total_m += length(route[k].at - route[k - 1].at);
   }
   return total_m;
 }

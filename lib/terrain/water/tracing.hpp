@@ -19,10 +19,7 @@ struct Station {
 void add_stations(const Reach& reach, const Landform& landform, float first_share,
                   std::vector<Station>& stations);
 
-struct Route {
-  std::vector<Station> stations;
-  bool ends_at_sea = true;
-};
+using Route = std::vector<Station>;
 
 /// The way from `start`, whose surface is at `surface_m`, to the sea or to a lake with no outlet.
 /// It starts at `level`, and moves to coarser ones if it would take more than about `most_steps`.
