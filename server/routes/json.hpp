@@ -37,6 +37,21 @@ std::string json_number(double number);
 std::string json_array(std::span<const double> numbers);
 std::string json_array(std::span<const float> numbers);
 
+/// A bulk array with one element for each item. `text_of` must give valid JSON.
+template <class Items, class TextOf>
+std::string json_list(const Items& items, TextOf text_of) {
+  std::string text = "[";
+  for (const auto& item : items) text.append(text.size() > 1 ? "," : "") += text_of(item);
+  text += ']';
+  return text;
+}
+
+/// A list of points, each an array of numbers.
+template <class Points>
+std::string json_points(const Points& points) {
+  return json_list(points, [](const auto& point) { return json_array(point); });
+}
+
 /// Of one number in a bulk array, with its share of gzip, in the units of terrain::Cost.
 inline constexpr double cost_of_printing = 60;
 

@@ -13,14 +13,6 @@ namespace {
 
 using terrain::Rivers;
 
-std::string points_text(const std::vector<terrain::RiverPoint>& points) {
-  std::string text = "[";
-  for (const terrain::RiverPoint& point : points) {
-    text.append(text.size() > 1 ? "," : "") += json_array(point);
-  }
-  return text + ']';
-}
-
 Plan plan_downstream(const Request& request) {
   const Place place(request.query);
   return json_plan(Rivers(request.world->terrain()).downstream_cost(place.list()),
@@ -28,7 +20,7 @@ Plan plan_downstream(const Request& request) {
                      const terrain::Downstream way =
                          Rivers(world->terrain()).downstream(place.list(), call);
                      return JsonObject()
-                         .add_text("points", points_text(way.points))
+                         .add_text("points", json_points(way.points))
                          .add_text("flow", json_array(way.flows))
                          .add({{"end", way.ends_at_sea ? "sea" : "lake"}})
                          .finish();
@@ -41,18 +33,16 @@ Plan plan_rivers(const Request& request) {
   const double footprint = request.query["footprint"].number();
   const double min_flow = request.query["min_flow"].number();
   const auto render = [=, world = request.world](const terrain::Call& call) {
-    std::string list = "[";
-    for (const terrain::River& river :
-         Rivers(world->terrain()).within(bounds, footprint, min_flow, call)) {
+    const auto text_of = [&](const terrain::River& river) {
       call.check();
-      list.append(list.size() > 1 ? "," : "") +=
-          JsonObject()
-              .add({{"id", fmt::format("{:016x}", river.id)}})
-              .add_text("points", points_text(river.points))
-              .add({{"width", river.width_m}, {"flow", river.flow}})
-              .finish();
-    }
-    return JsonObject().add_text("rivers", list += ']').finish();
+      return JsonObject()
+          .add({{"id", fmt::format("{:016x}", river.id)}})
+          .add_text("points", json_points(river.points))
+          .add({{"width", river.width_m}, {"flow", river.flow}})
+          .finish();
+    };
+    const auto rivers = Rivers(world->terrain()).within(bounds, footprint, min_flow, call);
+    return JsonObject().add_text("rivers", json_list(rivers, text_of)).finish();
   };
   return json_plan(Rivers(request.world->terrain()).within_cost(bounds, footprint), render);
 }

@@ -121,22 +121,18 @@ Plan plan_worms(const Request& request) {
   const double footprint = request.query["footprint"].number();
   const Voxels& voxels = request.world->voxels();
   const double printing = 3 * cost_of_printing * voxels.worm_points(column);
-  return json_plan(voxels.worms_cost(column, footprint) + printing, [=, world = request.world](
-                                                                        const terrain::Call& call) {
-    std::string worms = "[";
-    for (const features::Worm& worm : world->voxels().worms(column, footprint, call)) {
-      call.check();
-      std::string points = "[";
-      for (const features::Point& point : worm.points)
-        points.append(points.size() > 1 ? "," : "") += json_array(point);
-      worms.append(worms.size() > 1 ? "," : "") +=
-          JsonObject()
-              .add({{"id", fmt::format("{:016x}", worm.id)}, {"radius", worm.radius}})
-              .add_text("points", points += ']')
-              .finish();
-    }
-    return JsonObject().add_text("worms", worms += ']').finish();
-  });
+  return json_plan(voxels.worms_cost(column, footprint) + printing,
+                   [=, world = request.world](const terrain::Call& call) {
+                     const auto text_of = [&](const features::Worm& worm) {
+                       call.check();
+                       return JsonObject()
+                           .add({{"id", fmt::format("{:016x}", worm.id)}, {"radius", worm.radius}})
+                           .add_text("points", json_points(worm.points))
+                           .finish();
+                     };
+                     const auto worms = world->voxels().worms(column, footprint, call);
+                     return JsonObject().add_text("worms", json_list(worms, text_of)).finish();
+                   });
 }
 
 }  // namespace
