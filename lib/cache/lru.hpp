@@ -52,6 +52,26 @@ class Lru {
     if (bytes <= budget_bytes_) store({std::string(key), std::move(value), bytes}, freed);
   }
 
+  /// Like insert(), but it first evicts any value that the key has.
+  void replace(std::string_view key, Pointer value, std::size_t value_bytes) {
+    const std::size_t bytes = charge(key, value_bytes);
+    Entries freed;
+    const std::lock_guard lock(mutex_);
+    if (const auto old = index_.extract(key)) release(old.mapped(), freed);
+    if (bytes <= budget_bytes_) store({std::string(key), std::move(value), bytes}, freed);
+  }
+
+  /// Calls work() once nobody else is working on `key` or making it, and holds them off meanwhile.
+  /// Throws Stopped if `stop` fires during the wait.
+  template <typename Work>
+  void take_turn(const std::string& key, const std::stop_token& stop, const Work& work) {
+    std::unique_lock lock(mutex_);
+    if (!made_.wait(lock, stop, [&] { return !making_.contains(key); })) throw Stopped();
+    const Claim claim(*this, key, lock);
+    lock.unlock();
+    work();
+  }
+
   /// The value under `key`, from make() if it is absent. Callers that ask together share one call
   /// of make(). If that throws, nothing is kept and a waiting caller takes over. A value too large
   /// to keep is still shared while it is in use. Throws Stopped if `stop` fires during a wait.

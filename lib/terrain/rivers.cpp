@@ -238,7 +238,7 @@ std::vector<River> Rivers::within(const Bounds& asked, double footprint, double 
   each_circle(terrain_, bounds, 20 * lattice.cell_m(), [&](const Vec& centre, double radius_m) {
     call.check();
     const Selection near =
-        network.select(bedrock, level, lattice.around(centre, radius_m + margin_m), level);
+        network.select(bedrock, level, lattice.around(centre, radius_m + margin_m));
     for (const Reach* reach : near.valleys) add(*reach);
   });
   std::vector<River> rivers;

@@ -29,6 +29,38 @@ TEST(Lru, AnEvictedValueCountsUntilItsLastUserLetsGo) {
   EXPECT_LT(lru.usage().bytes, 11000U);
 }
 
+TEST(Lru, AReplacedValueCountsOnlyWhileItIsInUse) {
+  Numbers lru(1000000);
+  lru.replace("key", std::make_shared<int>(1), 10000);
+  auto old = lru.find("key");
+  lru.replace("key", std::make_shared<int>(2), 30000);
+  EXPECT_EQ(*old, 1);
+  EXPECT_EQ(*lru.find("key"), 2);
+  EXPECT_EQ(lru.usage().entries, 1U);
+  EXPECT_GT(lru.usage().bytes, 40000U);
+  old.reset();
+  EXPECT_LT(lru.usage().bytes, 31000U);
+}
+
+TEST(Lru, ThreadsThatTakeTurnsLoseNoUpdate) {
+  Numbers lru(1000000);
+  lru.insert("count", std::make_shared<int>(0), 4);
+  const auto count = [&] {
+    for (int k = 0; k < 200; ++k) {
+      lru.take_turn("count", {}, [&] {
+        const int before = *lru.find("count");
+        std::this_thread::yield();
+        lru.replace("count", std::make_shared<int>(before + 1), 4);
+      });
+    }
+  };
+  {
+    const std::jthread other(count);
+    count();
+  }
+  EXPECT_EQ(*lru.find("count"), 400);
+}
+
 TEST(Lru, AValueTooLargeToKeepIsSharedWhileInUse) {
   Numbers lru(0);
   auto first = lru.get_or_make("key", {}, [] { return weighed(1); });

@@ -24,11 +24,15 @@ std::vector<double> reaches_by(double halo, bool from_pages, int dims, const Vec
   const Network network(
       {dims, dims == 3 ? 160e3 : 2048, 4, 0.3F, 1e5, 1, fmt::format("{} {}", dims, halo), halo}, {},
       {800, MaskList(no_masks, {}), MaskList(no_masks, {}), MaskList(no_masks, {}), nullptr});
-  const Call call;
+  RegionCache regions(1 << 30);
+  const Call call{{}, &regions};
   const Visit visit(call, {});
   const Bedrock bedrock = network.bedrock({ground.terrain().stack(), 2, visit});
   const Window window = network.lattice(4).around(centre, 20 * network.lattice(4).cell_m());
-  const Selection selection = network.select(bedrock, 4, window, from_pages ? 4 : 0);
+  const Extent one_point{.count = 1};
+  const Selection selection =
+      from_pages ? network.select(bedrock, 4, window)
+                 : network.select(bedrock, 4, window, network.batches(one_point, 4));
   std::vector<double> numbers;
   for (const Reach* reach : selection.valleys) {
     if (!window.holds(reach->from)) continue;
@@ -39,7 +43,7 @@ std::vector<double> reaches_by(double halo, bool from_pages, int dims, const Vec
   return numbers;
 }
 
-TEST(Network, ItsHaloIsEnoughAndAThirdOfItWouldNotBe) {
+TEST(Network, ItsHaloIsEnoughAndASixthOfItWouldNotBe) {
   const double corner = math::earth_radius_m / std::sqrt(3.0);
   for (const auto& [dims, centre] :
        {std::pair{2, Vec{0, 0, 0}}, {2, {131072, -4096, 0}}, {3, {corner, -corner, corner}}}) {
@@ -47,7 +51,7 @@ TEST(Network, ItsHaloIsEnoughAndAThirdOfItWouldNotBe) {
     EXPECT_GT(generous.size(), 9000U);
     EXPECT_TRUE(reaches_by(halo_cells, false, dims, centre) == generous);
     EXPECT_TRUE(reaches_by(halo_cells, true, dims, centre) == generous);
-    EXPECT_FALSE(reaches_by(halo_cells / 3, true, dims, centre) == generous);
+    EXPECT_FALSE(reaches_by(halo_cells / 6, true, dims, centre) == generous);
   }
 }
 

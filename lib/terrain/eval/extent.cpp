@@ -93,11 +93,19 @@ Extent of_grid(const Places& grid, Surface surface) {
   const auto [first, last] = std::ranges::minmax(grid.south);
   const double share = true_share(grid, surface, (first + last) / 2);
   const double unit_m = grid.is_lonlat ? math::x_of_longitude(1) : 1;
+  std::vector<math::Vec> outline;
+  for (const double south : {first, (first + last) / 2, last}) {
+    for (const double along : {west, (west + east) / 2, east}) {
+      const auto [x, y, z] = position_of(grid, surface, along, south);
+      outline.push_back({x, y, z});
+    }
+  }
   return {.count = static_cast<double>(grid.size()),
           .footprint_m = grid.footprint * (grid.true_footprint ? 1 : share),
           .width_m = (east - west) * unit_m * share,
           .height_m = (last - first) * (grid.is_lonlat ? unit_m : share),
-          .is_grid = true};
+          .is_grid = true,
+          .outline = std::move(outline)};
 }
 
 }  // namespace

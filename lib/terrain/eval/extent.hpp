@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "math/vec.hpp"
 #include "terrain/eval/places.hpp"
 
 namespace knoll::terrain {
@@ -19,6 +20,9 @@ struct Extent {
   /// For a list that may be clustered: how many cubes its points occupy, from one cube of side
   /// `width_m` down by halves. Empty where the samples are evenly spread.
   std::vector<double> occupied = {};
+  /// For a grid whose place is known: its corners, the middles of its sides and its centre, row by
+  /// row, along the axes that Points uses.
+  std::vector<math::Vec> outline = {};
 
   static Extent of(const Places& places, Surface surface);
   static Extent grid(double columns, double rows, double spacing_m, double footprint_m) {

@@ -23,29 +23,25 @@ class Visit {
   /// The region under `key`. If nobody has it, make() returns a new T, which has bytes().
   template <class T, class Make>
   std::shared_ptr<const T> region(const std::string& key, const Make& make) const {
-    if (const auto held = newer_.find(key); held != newer_.end()) {
-      return std::static_pointer_cast<const T>(held->second);
-    }
-    const auto older = older_.find(key);
-    auto found = std::static_pointer_cast<const T>(
-        older != older_.end() ? older->second : call_.regions->get_or_make(key, call_.stop, [&] {
-          const auto made = std::make_shared<const T>(make());
-          return RegionCache::Weighed{made, made->bytes()};
-        }));
-    if (newer_bytes_ > bytes_a_generation) {
-      older_ = std::exchange(newer_, {});
-      newer_bytes_ = 0;
-    }
-    newer_.emplace(key, found);
-    newer_bytes_ += found->bytes();
+    if (const auto held = at_hand(key)) return std::static_pointer_cast<const T>(held);
+    auto found = std::static_pointer_cast<const T>(call_.regions->get_or_make(key, call_.stop, [&] {
+      const auto made = std::make_shared<const T>(make());
+      return RegionCache::Weighed{made, made->bytes()};
+    }));
+    hold(key, {found, found->bytes()});
     return found;
   }
+
+  /// The region that this visit lately used under `key`, or null.
+  RegionCache::Pointer at_hand(const std::string& key) const;
+  /// Keeps a region at hand, in place of any other under its key. The cache does not get it.
+  void hold(const std::string& key, RegionCache::Weighed region) const;
 
  private:
   /// Two generations of the latest regions stay at hand, so that a cache that is small or busy does
   /// not have them made again for each block.
   static constexpr std::size_t bytes_a_generation = std::size_t{16} << 20;
-  using Regions = std::unordered_map<std::string, RegionCache::Pointer>;
+  using Regions = std::unordered_map<std::string, RegionCache::Weighed>;
 
   const Call& call_;
   Extent extent_;

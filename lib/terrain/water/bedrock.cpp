@@ -3,17 +3,16 @@
 #include <algorithm>
 
 #include "terrain/climate/climate.hpp"
+#include "terrain/eval/arithmetic.hpp"
 
 namespace knoll::terrain {
 namespace {
 
-/// Calls measure(scratch, block, out) for a few hundred points at a time.
-template <class Measure>
-std::vector<float> measured(std::span<const Vec> places, int dims, double cell_m,
-                            const Measure& measure) {
+/// Calls use(scratch, block, first, count) for a few hundred points at a time.
+template <class Use>
+void each_block(std::span<const Vec> places, int dims, double cell_m, const Use& use) {
   constexpr std::size_t block_points = 256;
   const float sharpness = sharpness_of(cell_m / 2);
-  std::vector<float> values(places.size());
   for (std::size_t first = 0; first < places.size(); first += block_points) {
     const std::size_t count = std::min(block_points, places.size() - first);
     Scratch scratch;
@@ -25,66 +24,67 @@ std::vector<float> measured(std::span<const Vec> places, int dims, double cell_m
       y[i] = place.y;
       if (dims == 3) z[i] = place.z;
     }
-    const Field out = scratch.field(points.count(), 0);
-    measure(scratch, Block{points, {sharpness, sharpness}}, out);
-    std::copy_n(out.value, count, &values[first]);
+    use(scratch, Block{points, {sharpness, sharpness}}, first, count);
   }
-  return values;
 }
 
 }  // namespace
 
 std::vector<float> Bedrock::heights(std::span<const Vec> points, double cell_m) const {
-  return measured(points, dims_, cell_m, [&](Scratch&, const Block& block, const Field& out) {
-    below_.sample(block, out);
-    each_point(out.count,
-               [=, lowered = lowering_](std::size_t i) { out.value[i] = lowered(out.value[i]); });
-  });
+  std::vector<float> heights(points.size());
+  each_block(points, dims_, cell_m,
+             [&](Scratch& scratch, const Block& block, std::size_t first, std::size_t count) {
+               const Field out = scratch.field(block.count(), 0);
+               below_.sample(block, out);
+               std::transform(out.value, out.value + count, &heights[first], lowering_);
+             });
+  return heights;
 }
 
-std::vector<float> Bedrock::weights(const MaskList& masks, std::span<const Vec> points,
-                                    double cell_m) const {
-  return measured(
-      points, dims_, cell_m, [&](Scratch& scratch, const Block& block, const Field& out) {
-        masks.weigh(Ground(scratch, below_, block, masks.traits(), scratch.field_like(out)), out);
-      });
-}
-
-std::vector<float> Bedrock::rain(std::span<const Vec> points, std::span<const float> ground,
-                                 double cell_m) const {
-  std::vector<float> rain(points.size(), conditions_.rain_mm);
+void Bedrock::measure_rain(const Ground& ground, const float* heights, const Field& out) const {
+  float* rain_mm = out.value;
+  std::fill_n(rain_mm, out.count, conditions_.rain_mm);
   if (conditions_.climate != nullptr) {
-    rain = measured(points, dims_, cell_m, [&](Scratch&, const Block& block, const Field& out) {
-      const std::size_t count = std::min(out.count, ground.size());
-      std::fill(std::copy_n(ground.begin(), count, out.value), out.value + out.count, 0.0F);
-      ground = ground.subspan(count);
-      conditions_.climate->broad_rain(visit(), block, out.value, out.value);
-    });
+    conditions_.climate->broad_rain(visit(), ground.block(), heights, rain_mm);
     // Plants and the sun take nearly all of a light rain, so little of it reaches a river.
-    for (float& rain_mm : rain) {
-      const float cube = rain_mm * rain_mm * rain_mm;
-      rain_mm *= 1.3F * cube / (cube + 600.0F * 600 * 600);
-    }
+    each_point(out.count, [=](std::size_t i) {
+      const float cube = rain_mm[i] * rain_mm[i] * rain_mm[i];
+      rain_mm[i] *= 1.3F * cube / (cube + 600.0F * 600 * 600);
+    });
   }
-  if (!conditions_.rain_mask.empty()) {
-    const std::vector<float> shares = weights(conditions_.rain_mask, points, cell_m);
-    for (std::size_t k = 0; k < rain.size(); ++k) rain[k] *= shares[k];
-  }
+  Scratch scratch;
+  const Field shares = scratch.field_like(out);
+  conditions_.rain_mask.weigh(ground, shares);
   // Even a desert has a storm now and then, which is what cuts its dry valleys.
-  for (float& rain_mm : rain) rain_mm = greater(rain_mm, 0.1F);
-  return rain;
+  each_point(out.count,
+             [=](std::size_t i) { rain_mm[i] = greater(rain_mm[i] * shares.value[i], 0.1F); });
 }
 
-std::vector<float> Bedrock::rock(std::span<const Vec> points, double cell_m) const {
-  if (conditions_.rock_mask.empty()) return std::vector<float>(points.size());
-  std::vector<float> rock = weights(conditions_.rock_mask, points, cell_m);
-  for (float& hardness : rock) hardness = 2 * hardness - 1;
-  return rock;
-}
-
-std::vector<float> Bedrock::plateau(std::span<const Vec> points, double cell_m) const {
-  if (conditions_.plateau_mask.empty()) return std::vector<float>(points.size());
-  return weights(conditions_.plateau_mask, points, cell_m);
+std::vector<Setting> Bedrock::settings(std::span<const Vec> points, double cell_m) const {
+  Traits reader{.reads = {{}}};
+  for (const MaskList* masks : conditions_.masks()) reader.include(masks->traits());
+  std::vector<Setting> settings(points.size());
+  const auto measure = [&](Scratch& scratch, const Block& block, std::size_t first,
+                           std::size_t count) {
+    const auto field = [&] { return scratch.field(block.count(), 0); };
+    const Ground ground(scratch, below_, block, reader, field());
+    float* heights = scratch.array(block.count());
+    std::transform(ground.at().value, ground.at().value + block.count(), heights, lowering_);
+    const Field rain = field();
+    measure_rain(ground, heights, rain);
+    const auto weighed = [&](const MaskList& masks, float otherwise) {
+      const Field out = field();
+      masks.empty() ? fill(out, otherwise) : void(masks.weigh(ground, out));
+      return out.value;
+    };
+    const float* hardness = weighed(conditions_.rock_mask, 0.5F);
+    const float* plateau = weighed(conditions_.plateau_mask, 0);
+    for (std::size_t i = 0; i < count; ++i) {
+      settings[first + i] = {heights[i], rain.value[i], 2 * hardness[i] - 1, plateau[i]};
+    }
+  };
+  each_block(points, dims_, cell_m, measure);
+  return settings;
 }
 
 }  // namespace knoll::terrain

@@ -1,6 +1,7 @@
 // What lies below a drainage layer, read at the nodes of its network.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Conditions {
   MaskList plateau_mask;
   const Climate* climate;  ///< gives the rain in place of `rain_mm`, unless it is null
   const DrawnRivers* drawn_rivers = nullptr;
+
+  std::array<const MaskList*, 3> masks() const { return {&rain_mask, &rock_mask, &plateau_mask}; }
 };
 
 /// Takes a share off the ground's height above its lowest parts. Valleys and ridges are then laid
@@ -29,6 +32,14 @@ struct Lowering {
   float share;
 
   float operator()(float height) const { return height - share * greater(height - base_m, 0); }
+};
+
+/// What lies at one place.
+struct Setting {
+  float ground;
+  float rain_mm;  ///< in a year
+  float rock;     ///< from -1 for soft to 1 for hard, or 0 where no mask says
+  float plateau;  ///< from 0 for ridges to 1 for level tops
 };
 
 class Bedrock {
@@ -43,17 +54,11 @@ class Bedrock {
 
   /// The mean ground, with no detail narrower than `cell_m`.
   std::vector<float> heights(std::span<const Vec> points, double cell_m) const;
-  /// Millimetres a year, on ground of those heights.
-  std::vector<float> rain(std::span<const Vec> points, std::span<const float> ground,
-                          double cell_m) const;
-  /// From -1 for soft to 1 for hard, or 0 where no mask says.
-  std::vector<float> rock(std::span<const Vec> points, double cell_m) const;
-  /// From 0 for ridges to 1 for level tops.
-  std::vector<float> plateau(std::span<const Vec> points, double cell_m) const;
+  /// The same, with all else that a new node needs to know.
+  std::vector<Setting> settings(std::span<const Vec> points, double cell_m) const;
 
  private:
-  std::vector<float> weights(const MaskList& masks, std::span<const Vec> points,
-                             double cell_m) const;
+  void measure_rain(const Ground& ground, const float* heights, const Field& out) const;
 
   Below below_;
   int dims_;

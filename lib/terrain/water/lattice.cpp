@@ -91,6 +91,19 @@ Site Lattice::site(const Cell& cell) const {
   return {settled(point_at(cell.face, row, column)), id};
 }
 
+Vec Lattice::middle(const Cell& cell) const {
+  const Vec point = point_at(cell.face, static_cast<double>(cell.row) + 0.5,
+                             static_cast<double>(cell.column) + 0.5);
+  return is_sphere() ? point * (radius_m / length(point)) : point;
+}
+
+CellSpan Lattice::square_from(const Cell& first, int side) const {
+  const auto last = [&](std::int64_t index) {
+    return (is_sphere() ? std::min(index + side, cells_a_side_) : index + side) - 1;
+  };
+  return {first, {first.face, last(first.row), last(first.column)}};
+}
+
 Cell Lattice::cell_of(const Vec& point) const {
   if (!is_sphere()) return {0, whole(point.y / cell_m_), whole(point.x / cell_m_)};
   const int face = face_of(point);
@@ -108,24 +121,47 @@ Window Lattice::around(const Vec& centre, double radius) const {
   return {vertical * radius_m, across, cross(vertical, across), 0, 0, radius};
 }
 
-Window Lattice::covering(const CellSpan& span) const {
-  const auto at = [&](double down, double across) {
-    const auto between = [](std::int64_t first, std::int64_t last, double share) {
-      return static_cast<double>(first) + static_cast<double>(last + 1 - first) * share;
-    };
-    return settled(point_at(span.first.face, between(span.first.row, span.last.row, down),
-                            between(span.first.column, span.last.column, across)));
+Window Lattice::holding(std::span<const Vec> points, const Vec& across) const {
+  const auto framed = [&](const Vec& centre) {
+    Window window = around(centre, 0);
+    const Vec down = cross(up(centre), across);
+    if (square(down) == 0) return window;
+    window.down = direction(down);
+    window.across = cross(window.down, up(centre));
+    return window;
   };
-  // The margin covers the bulge of an edge between the points that are looked at.
-  Window window = around(at(0.5, 0.5), 0.2 * cell_m_);
+  // Each gives the middle of the points along one axis of a window, and how far they spread.
+  const auto measured = [&](const Window& window, const Vec& axis) {
+    double low = 1e30;
+    double high = -1e30;
+    for (const Vec& point : points) {
+      low = std::min(low, dot(point - window.centre, axis));
+      high = std::max(high, dot(point - window.centre, axis));
+    }
+    return std::pair{axis * ((low + high) / 2), std::max(high, -low)};
+  };
+  const Window rough = framed(points[points.size() / 2]);
+  Window window = framed(rough.centre + measured(rough, rough.across).first +
+                         measured(rough, rough.down).first);
+  window.half_across_m = measured(window, window.across).second;
+  window.half_down_m = measured(window, window.down).second;
+  return window;
+}
+
+Window Lattice::covering(const CellSpan& span) const {
+  const auto between = [](std::int64_t first, std::int64_t last, double share) {
+    return static_cast<double>(first) + static_cast<double>(last + 1 - first) * share;
+  };
+  std::vector<Vec> outline;
   for (const double down : {0.0, 0.5, 1.0}) {
     for (const double across : {0.0, 0.5, 1.0}) {
-      const Vec offset = at(down, across) - window.centre;
-      window.half_across_m = std::max(window.half_across_m, std::abs(dot(offset, window.across)));
-      window.half_down_m = std::max(window.half_down_m, std::abs(dot(offset, window.down)));
+      outline.push_back(
+          settled(point_at(span.first.face, between(span.first.row, span.last.row, down),
+                           between(span.first.column, span.last.column, across))));
     }
   }
-  return window;
+  // The margin covers the bulge of an edge between the points that are looked at.
+  return holding(outline, outline[5] - outline[3]).grown(0.2 * cell_m_);
 }
 
 std::vector<CellSpan> Lattice::cells_under(const Window& window) const {

@@ -5,6 +5,8 @@
 
 #include <compare>
 #include <cstdint>
+#include <numbers>
+#include <span>
 #include <vector>
 
 #include "math/hash.hpp"
@@ -39,6 +41,11 @@ struct Window {
 
   Window grown(double more_m) const {
     return {centre, across, down, half_across_m, half_down_m, margin_m + more_m};
+  }
+
+  double area_m2() const {
+    return 4 * half_across_m * half_down_m + 4 * margin_m * (half_across_m + half_down_m) +
+           std::numbers::pi * margin_m * margin_m;
   }
 
   /// Whether `point` lies in the window grown by `more_m`.
@@ -80,7 +87,13 @@ class Lattice {
   /// On a sphere, the mean.
   double cell_m() const { return cell_m_; }
 
+  /// No part of a cell is further than this from its middle.
+  double cell_radius_m() const { return (is_sphere() ? 0.92 : 0.71) * cell_m_; }
+
   Site site(const Cell& cell) const;
+  Vec middle(const Cell& cell) const;
+  /// As much of a square of cells as lies on the face of its first cell.
+  CellSpan square_from(const Cell& first, int side) const;
   Cell cell_of(const Vec& point) const;
 
   Vec up(const Vec& point) const { return is_sphere() ? direction(point) : Vec{0, 0, 1}; }
@@ -94,6 +107,8 @@ class Lattice {
   }
 
   Window around(const Vec& centre, double radius_m) const;
+  /// The smallest rectangle that holds the points and has two sides along `across`.
+  Window holding(std::span<const Vec> points, const Vec& across) const;
   Window covering(const CellSpan& span) const;
   /// Cells that include all those that the window touches, in order of face.
   std::vector<CellSpan> cells_under(const Window& window) const;

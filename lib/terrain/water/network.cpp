@@ -1,13 +1,12 @@
 #include "terrain/water/network.hpp"
 
 #include <array>
-#include <numbers>
 #include <stdexcept>
 
 #include "terrain/climate/climate.hpp"
 #include "terrain/water/course.hpp"
-#include "terrain/water/drawn_nodes.hpp"
-#include "terrain/water/root.hpp"
+#include "terrain/water/first_level.hpp"
+#include "terrain/water/root_graph.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -15,10 +14,9 @@ namespace {
 constexpr int survey_side = 32;
 
 /// Work for a cell, beside reading the layers below. Land takes several times as long as sea, and
-/// which it is cannot be known beforehand, so these lie between the two. Scattered points are sure
-/// to meet both, and under half of a province's cells are its own.
-constexpr double cost_of_a_paged_cell = 300;
-constexpr double cost_of_a_lone_cell = 190;
+/// which it is cannot be known beforehand, so these lie between the two. Under half of a province's
+/// cells are its own.
+constexpr double cost_of_a_cell = 220;
 constexpr double cost_of_a_sphere_cell = 800;
 constexpr double cost_of_a_province_cell = 220;
 constexpr double reads_for_a_cell = 1.7;
@@ -29,27 +27,10 @@ struct Survey : Region {
   float base_m;
 };
 
-/// How far beyond the samples a level is needed, in its own cells, to paint at level `last`.
-double margin_at(int level, int last) {
-  double margin = hillside_reach + longest_reach;
-  for (; last > level; --last) margin = (margin + halo_cells) / 2 + longest_reach;
-  return margin;
-}
-
-/// Leaves them in order of id.
-template <class Item, class Id>
-void keep_each_once(std::vector<Item>& items, Id id) {
-  std::ranges::sort(items, {}, id);
-  const auto is_same = [id](const Item& a, const Item& b) {
-    return std::invoke(id, a) == std::invoke(id, b);
-  };
-  items.erase(std::unique(items.begin(), items.end(), is_same), items.end());
-}
-
-std::int64_t province_of(std::int64_t index) {
-  const std::int64_t shifted = index + province_cells / 2;
-  return (shifted - (shifted % province_cells + province_cells) % province_cells) / province_cells;
-}
+/// A window that extends what was made before is grown by this many cells, since more may follow.
+constexpr double slack_cells = 3;
+/// A window that is wider than this is made page by page, as a flat view of the sphere is poor.
+constexpr double widest_window_m = 4e6;
 
 }  // namespace
 
@@ -96,119 +77,94 @@ Bedrock Network::bedrock(const Below& below) const {
   return {below, plan_.dims, conditions_, survey(below)};
 }
 
-std::shared_ptr<const Page> Network::root(const Bedrock& bedrock, const Cell& province) const {
-  return bedrock.visit().region<Page>(key_of('r', 0, province), [&] {
-    const Lattice& lattice = lattices_.front();
-    const float sea_level = landform_.sea_level;
-    RootGraph graph = lattice.is_sphere() ? RootGraph::of_sphere(lattice, bedrock, sea_level)
-                                          : RootGraph::of_province(province.row, province.column,
-                                                                   lattice, bedrock, sea_level);
-    add_drawn_nodes(graph, province, lattice, landform_, bedrock);
-    return Page(solve_root(graph, lattice, landform_, bedrock), lattice,
-                [](const Cell&, const Reach&) { return true; });
-  });
-}
-
-Page Network::root_page(const Bedrock& bedrock, const Cell& corner) const {
-  std::vector<Reach> reaches;
-  const auto first = [](std::int64_t index) { return province_of(index - province_fringe); };
-  const auto last = [](std::int64_t index) {
-    return province_of(index + page_cells - 1 + province_fringe);
-  };
-  for (std::int64_t row = first(corner.row); row <= last(corner.row); ++row) {
-    for (std::int64_t column = first(corner.column); column <= last(corner.column); ++column) {
-      const std::shared_ptr<const Page> province = root(bedrock, {0, row, column});
-      for (Cell start = corner; start.row < corner.row + page_cells; ++start.row) {
-        const std::span<const Reach> found = province->row(start, corner.column + page_cells - 1);
-        reaches.insert(reaches.end(), found.begin(), found.end());
-      }
-    }
-  }
-  return {reaches, lattices_.front(), [](const Cell&, const Reach&) { return true; }};
-}
-
-std::shared_ptr<const Page> Network::page(const Bedrock& bedrock, int level,
-                                          const Cell& corner) const {
-  const Lattice& lattice = lattices_[level];
-  if (level == 0 && lattice.is_sphere()) return root(bedrock, {});
-  return bedrock.visit().region<Page>(key_of('p', level, corner), [&] {
-    if (level == 0) return root_page(bedrock, corner);
-    const auto last = [&](std::int64_t first) {
-      return (lattice.is_sphere() ? std::min(first + page_cells, lattice.cells_a_side())
-                                  : first + page_cells) -
-             1;
-    };
-    const Window window =
-        lattice.covering({corner, {corner.face, last(corner.row), last(corner.column)}});
-    return refine(bedrock, level, window, level,
-                  [&](const Cell& cell, const Reach&) { return page_of(cell) == corner; });
-  });
-}
-
-Page Network::refine(const Bedrock& bedrock, int level, const Window& window, int paged_level,
-                     const std::function<bool(const Cell&, const Reach&)>& is_wanted) const {
+std::map<Cell, Page> Network::refine(const Bedrock& bedrock, int level, const Window& window,
+                                     const Gaps& gaps, const Batches& batches) const {
   const Lattice& lattice = lattices_[level];
   const double cell_m = lattice.cell_m();
-  const Selection coarser =
-      select(bedrock, level - 1, window.grown(plan_.halo * cell_m), paged_level);
+  const Selection coarser = select(bedrock, level - 1, window.grown(plan_.halo * cell_m), batches);
   bedrock.visit().call().check();
   const Window in_sight = window.grown((tributary_sight + site_clearance) * cell_m);
   std::vector<Reach> reaches = bend_reaches(coarser.valleys, in_sight, lattice, landform_, bedrock);
-  std::vector<Delta> deltas;
+  std::vector<Delta> deltas = coarser.deltas;
   static_assert(1.3 * widest_delta < tributary_sight + site_clearance);
   find_deltas(reaches, window, static_cast<float>(cell_m), landform_, deltas);
-  for (const Delta& delta : coarser.deltas) {
-    if (window.holds(delta.apex, delta.reach_m())) deltas.push_back(delta);
-  }
   if (level == plan_.last_level) fit_channels(reaches, window, cell_m, landform_);
   grow_tributaries(coarser.valleys, window, lattice, landform_, bedrock, reaches);
-  Page page(reaches, lattice, is_wanted);
-  page.deltas = std::move(deltas);
 
-  const auto hand_down = [&](const Reach& reach) {
-    const double reach_m = channel_reach_m(reach, landform_, static_cast<float>(cell_m) / 2);
-    if (window.holds(reach.middle(), reach.length_m / 2 + reach_m)) page.wide.push_back(reach);
-  };
-  for (const Reach* reach : coarser.wide) hand_down(*reach);
+  std::vector<const Reach*> wide = coarser.wide;
   for (const Reach* reach : coarser.valleys) {
-    if (!reach->has_wide_channel && is_wide(*reach, landform_, cell_m)) hand_down(*reach);
+    if (!reach->has_wide_channel && is_wide(*reach, landform_, cell_m)) wide.push_back(reach);
   }
-  return page;
+  std::map<Cell, Page> pages = Page::cut(reaches, lattice, gaps.sets);
+  for (auto& [corner, page] : pages) {
+    const Window whole = lattice.covering(lattice.square_from(corner, page_cells));
+    const auto touches = [&](const Vec& point, double reach_m) {
+      return whole.holds(point, reach_m) && window.holds(point, reach_m);
+    };
+    for (const Reach* reach : wide) {
+      const double reach_m = channel_reach_m(*reach, landform_, static_cast<float>(cell_m) / 2);
+      if (touches(reach->middle(), reach->length_m / 2 + reach_m)) page.wide.push_back(*reach);
+    }
+    for (const Delta& delta : deltas) {
+      if (touches(delta.apex, delta.reach_m())) page.deltas.push_back(delta);
+    }
+  }
+  return pages;
+}
+
+void Network::fill(const Bedrock& bedrock, int level, const Window& starts, const Cell& corner,
+                   const Batches& batches, Shelf& shelf) const {
+  using Kind = Batches::Kind;
+  const Lattice& lattice = lattices_[level];
+  const Kind kind = batches.kind(level);
+  std::optional<Window> wanted;
+  if (kind == Kind::outline) {
+    wanted = batches.outline();
+  } else if (kind != Kind::pages && starts.area_m2() < widest_window_m * widest_window_m) {
+    const bool extends = kind == Kind::window && shelf.has_any(lattice.cells_under(starts));
+    wanted = starts.grown(extends ? slack_cells * lattice.cell_m() : 0);
+  }
+  Gaps gaps = wanted ? shelf.gaps_in(*wanted) : Gaps{};
+  // A distortion may have moved the samples off their outline, and then pages suit them best.
+  if (!gaps.sets.contains(corner)) {
+    wanted.reset();
+    gaps = shelf.gaps_of(corner);
+  }
+  if (gaps.sets.empty()) return;
+  const Vec across = wanted ? wanted->across : lattice.around(gaps.middles[0], 0).across;
+  Window window = lattice.holding(gaps.middles, across).grown(lattice.cell_radius_m());
+  if (wanted) {
+    const Window rounded = wanted->grown(2 * lattice.cell_radius_m());
+    if (rounded.area_m2() < window.area_m2()) window = rounded;
+  }
+  for (auto& [first, page] : refine(bedrock, level, window, gaps, batches)) {
+    shelf.add(first, std::move(page), kind != Kind::lone);
+  }
 }
 
 Selection Network::select(const Bedrock& bedrock, int level, const Window& window,
-                          int paged_level) const {
+                          const Batches& batches) const {
   const Lattice& lattice = lattices_[level];
+  const Visit& visit = bedrock.visit();
   const Window starts = window.grown(longest_reach * lattice.cell_m());
-  Selection selection;
-  const auto take = [&](std::span<const Reach> reaches) {
-    for (const Reach& reach : reaches) {
-      if (window.holds(reach.middle(), reach.length_m / 2)) selection.valleys.push_back(&reach);
-    }
-  };
-  if (level > paged_level) {
-    selection.pages.push_back(std::make_shared<const Page>(
-        refine(bedrock, level, starts, paged_level,
-               [&](const Cell&, const Reach& reach) { return starts.holds(reach.from); })));
-    take(selection.pages.back()->reaches);
-  } else {
-    for (const auto& [first, last] : lattice.cells_under(starts)) {
-      for (Cell corner = page_of(first); corner.row <= last.row; corner.row += page_cells) {
-        for (corner.column = page_of(first).column; corner.column <= last.column;
-             corner.column += page_cells) {
-          const Page& found = *selection.pages.emplace_back(page(bedrock, level, corner));
-          Cell start = {first.face, std::max(first.row, corner.row),
-                        std::max(first.column, corner.column)};
-          for (; start.row <= std::min(last.row, corner.row + page_cells - 1); ++start.row) {
-            take(found.row(start, std::min(last.column, corner.column + page_cells - 1)));
-          }
-        }
-      }
-    }
+  const std::vector<CellSpan> spans = lattice.cells_under(starts);
+  Shelf shelf(visit, lattice, [this, level](const Cell& at) { return key_of('p', level, at); });
+  while (const auto corner = level > 0 ? shelf.first_lacking(starts, spans) : std::nullopt) {
+    // Another thread may have made the cells while this one waited.
+    visit.call().regions->take_turn(key_of('p', level, *corner), visit.call().stop, [&] {
+      if (shelf.first_lacking(starts, spans) != corner) return;
+      fill(bedrock, level, starts, *corner, batches, shelf);
+    });
   }
-  for (const auto& page : selection.pages) {
-    for (const Reach& reach : page->wide) selection.wide.push_back(&reach);
-    selection.deltas.insert(selection.deltas.end(), page->deltas.begin(), page->deltas.end());
+  const FirstLevel first_level{lattice, landform_, bedrock,
+                               [this](const Cell& province) { return key_of('r', 0, province); }};
+  Selection selection;
+  for (const CellSpan& span : spans) {
+    each_part(span, [&](const CellSpan& part) {
+      const Cell corner = page_of(part.first);
+      auto page = level > 0 ? shelf.page(corner) : first_level.page(corner, key_of('p', 0, corner));
+      if (page) selection.take(std::move(page), part, window);
+    });
   }
   keep_each_once(selection.wide, &Reach::id);
   keep_each_once(selection.deltas, &Delta::id);
@@ -216,43 +172,11 @@ Selection Network::select(const Bedrock& bedrock, int level, const Window& windo
 }
 
 Reach Network::reach_from(const Bedrock& bedrock, int level, const Vec& node) const {
-  const Cell cell = lattices_[level].cell_of(node);
-  const std::shared_ptr<const Page> found = page(bedrock, level, page_of(cell));
-  for (const Reach& reach : found->row(cell, cell.column)) {
-    if (reach.from == node && !reach.is_knoll) return reach;
+  const Selection near = select(bedrock, level, lattices_[level].around(node, 1e-3));
+  for (const Reach* reach : near.valleys) {
+    if (reach->from == node && !reach->is_knoll) return *reach;
   }
   throw std::logic_error("a river ends on dry land");
-}
-
-double Network::paged_cells(const Extent& extent, int level, int last) const {
-  const double cell_m = lattices_[level].cell_m();
-  const double side = static_cast<double>(lattices_[level].cells_a_side()) / page_cells + 1;
-  // A page needs all of its halo, however little of the page itself is wanted.
-  const double margin = margin_at(level, last) + (level < last ? page_cells / 4 : 0);
-  const double pages = extent.squares(page_cells * cell_m, margin * cell_m);
-  const double worked = page_cells + 2 * tributary_sight;
-  return (plan_.dims == 3 ? std::min(pages, 6 * side * side) : pages) * worked * worked;
-}
-
-double Network::lone_cells(const Extent& extent, int level, int last) const {
-  // Blocks are cut along a curve, not where the gaps are, so close points make small clusters.
-  constexpr double cluster_cells = 4;
-  const double cluster_m = cluster_cells * lattices_[last].cell_m();
-  const double clusters = std::min(extent.count, extent.squares(cluster_m, 0));
-  // The outer cells only offer sites, which is less than all the work.
-  const double radius = margin_at(level, last) + tributary_sight / 2;
-  return clusters * std::numbers::pi * radius * radius;
-}
-
-int Network::paged_level(const Extent& extent, int level) const {
-  // A few pages cost little more than a lone window, and the next request may well want them.
-  constexpr double few_pages = 12 * 1800;
-  int paged = 0;
-  while (paged < level &&
-         paged_cells(extent, paged + 1, level) < lone_cells(extent, paged + 1, level) + few_pages) {
-    ++paged;
-  }
-  return paged;
 }
 
 double Network::cost(const Extent& extent, int level, const CostBelow& below) const {
@@ -261,42 +185,35 @@ double Network::cost(const Extent& extent, int level, const CostBelow& below) co
   if (level >= 0) {
     const auto side = static_cast<double>(lattices_.front().cells_a_side());
     const double province_side = province_cells + 2 * province_fringe;
-    const double margin_m = (margin_at(0, level) + page_cells / 2.0 + province_fringe) * root_m;
+    const double margin_m =
+        (batches(extent, level).margin(0) + page_cells / 2.0 + province_fringe) * root_m;
     root_cells = plan_.dims == 3 ? 6 * side * side
                                  : extent.squares(province_cells * root_m, margin_m) *
                                        province_side * province_side;
   }
   double work = root_cells * (plan_.dims == 3 ? cost_of_a_sphere_cell : cost_of_a_province_cell);
   double cells = 0;
-  const int paged = paged_level(extent, level);
-  for (int finer = 1; finer <= level; ++finer) {
-    const bool is_paged = finer <= paged;
-    const double more =
-        is_paged ? paged_cells(extent, finer, level) : lone_cells(extent, finer, level);
-    work += more * (is_paged ? cost_of_a_paged_cell : cost_of_a_lone_cell);
-    cells += more;
-  }
+  for (int finer = 1; finer <= level; ++finer) cells += batches(extent, level).cells(finer);
+  work += cells * cost_of_a_cell;
   // Most of the reading is done for the last two levels, near the samples.
   Extent nodes = extent;
   nodes.count = survey_side * survey_side + root_cells + cells * reads_for_a_cell;
   nodes.footprint_m = lattices_[std::max(level, 0)].cell_m();
   nodes.reach_m += 2 * halo_cells * nodes.footprint_m;
   nodes.is_grid = false;
-  // A mask may read the ground below once more, but only for the cells that offer a site.
-  double masks = 0;
-  for (const MaskList* list :
-       {&conditions_.rain_mask, &conditions_.rock_mask, &conditions_.plateau_mask}) {
-    masks += (root_cells + cells) / 2 * list->traits().cost;
-    const auto reads = static_cast<double>(list->traits().reads.size() + list->traits().resamples);
-    nodes.count += (root_cells + cells) / 2 * reads;
-  }
+  // Masks are weighed only for the cells that offer a site.
+  Traits masks;
+  for (const MaskList* list : conditions_.masks()) masks.include(list->traits());
+  const auto coarser_reads = std::ranges::count_if(masks.reads, &Read::scale_m);
+  nodes.count += (root_cells + cells) / 2 * static_cast<double>(coarser_reads + masks.resamples);
+  work += (root_cells + cells) / 2 * masks.cost;
   if (conditions_.climate != nullptr && plan_.dims == 2 && level >= 0) {
     Extent provinces = extent;
     provinces.footprint_m = root_m / 2;
     provinces.reach_m += province_cells * root_m;
     work += conditions_.climate->cost(provinces);
   }
-  return work + masks + below(nodes);
+  return work + below(nodes);
 }
 
 }  // namespace knoll::terrain

@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "terrain/water/batches.hpp"
 #include "terrain/water/bedrock.hpp"
 #include "terrain/water/bends.hpp"
-#include "terrain/water/page.hpp"
+#include "terrain/water/shelf.hpp"
 #include "terrain/water/tributaries.hpp"
 
 namespace knoll::terrain {
@@ -39,12 +40,16 @@ class Network {
 
   Bedrock bedrock(const Below& below) const;
 
-  /// The finest level that is worth keeping in pages, to paint an extent at `level`. Finer ones are
-  /// made for each cluster of points alone, which gives the same reaches for far less work.
-  int paged_level(const Extent& extent, int level) const;
+  /// For painting an extent at `level`.
+  Batches batches(const Extent& extent, int level) const { return {lattices_, extent, level}; }
 
   /// Every reach of a level that comes within `window`, and a few more.
-  Selection select(const Bedrock& bedrock, int level, const Window& window, int paged_level) const;
+  Selection select(const Bedrock& bedrock, int level, const Window& window,
+                   const Batches& batches) const;
+  /// The same, for a caller that cannot say where it will look next.
+  Selection select(const Bedrock& bedrock, int level, const Window& window) const {
+    return select(bedrock, level, window, batches({}, level));
+  }
 
   /// The reach of a level that starts at a node.
   Reach reach_from(const Bedrock& bedrock, int level, const Vec& node) const;
@@ -55,13 +60,11 @@ class Network {
  private:
   std::string key_of(char kind, int level, const Cell& cell) const;
   Lowering survey(const Below& below) const;
-  std::shared_ptr<const Page> root(const Bedrock& bedrock, const Cell& province) const;
-  Page root_page(const Bedrock& bedrock, const Cell& corner) const;
-  std::shared_ptr<const Page> page(const Bedrock& bedrock, int level, const Cell& corner) const;
-  Page refine(const Bedrock& bedrock, int level, const Window& window, int paged_level,
-              const std::function<bool(const Cell&, const Reach&)>& is_wanted) const;
-  double paged_cells(const Extent& extent, int level, int last) const;
-  double lone_cells(const Extent& extent, int level, int last) const;
+  /// Makes the cells of `starts` that the page at `corner` lacks, and as many more as suit.
+  void fill(const Bedrock& bedrock, int level, const Window& starts, const Cell& corner,
+            const Batches& batches, Shelf& shelf) const;
+  std::map<Cell, Page> refine(const Bedrock& bedrock, int level, const Window& window,
+                              const Gaps& gaps, const Batches& batches) const;
 
   Plan plan_;
   Landform landform_;

@@ -52,6 +52,8 @@ void link(RootGraph& graph, std::span<const std::uint32_t> members, std::size_t 
       if (around.is_clear(near))
         graph.links.push_back({members[near.index], std::sqrt(near.square_m)});
     }
+    // Sums over a node's links must not depend on the order in which they were found.
+    std::ranges::sort(std::span(graph.links).subspan(node.first_link), {}, &RootGraph::Link::to);
     node.link_count = graph.links.size() - node.first_link;
     graph.land.push_back(members[k]);
   }
@@ -119,18 +121,12 @@ CellSpan province_span(std::int64_t row, std::int64_t column) {
 void RootGraph::read_conditions(std::span<const std::uint32_t> some, const Bedrock& bedrock,
                                 double cell_m) {
   std::vector<Vec> points(some.size());
-  std::vector<float> ground(some.size());
+  for (std::size_t k = 0; k < points.size(); ++k) points[k] = nodes[some[k]].site.at;
+  const std::vector<Setting> settings = bedrock.settings(points, cell_m);
   for (std::size_t k = 0; k < points.size(); ++k) {
-    points[k] = nodes[some[k]].site.at;
-    ground[k] = nodes[some[k]].ground;
-  }
-  const std::vector<float> rain = bedrock.rain(points, ground, cell_m);
-  const std::vector<float> rock = bedrock.rock(points, cell_m);
-  const std::vector<float> plateau = bedrock.plateau(points, cell_m);
-  for (std::size_t k = 0; k < points.size(); ++k) {
-    nodes[some[k]].plateau = plateau[k];
-    nodes[some[k]].rain_mm = rain[k];
-    nodes[some[k]].rock = rock[k];
+    nodes[some[k]].plateau = settings[k].plateau;
+    nodes[some[k]].rain_mm = settings[k].rain_mm;
+    nodes[some[k]].rock = settings[k].rock;
   }
 }
 

@@ -21,7 +21,7 @@ std::optional<Entry> find_entry(const Network& network, const Bedrock& bedrock, 
   const Landform& landform = network.landform();
   const Lattice& lattice = network.lattice(level);
   const double sight_m = 2 * hillside_reach * lattice.cell_m();
-  const Selection near = network.select(bedrock, level, lattice.around(start, sight_m), level);
+  const Selection near = network.select(bedrock, level, lattice.around(start, sight_m));
   std::optional<Entry> entry;
   std::pair<int, double> best;
   for (const Reach* reach : near.valleys) {

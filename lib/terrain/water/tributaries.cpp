@@ -77,13 +77,10 @@ class Growth {
     const std::vector<std::uint64_t> ids = find_sites();
     if (ids.empty()) return;
     const std::span<const Vec> places = std::span(points_).subspan(first_site_);
-    const std::vector<float> ground = bedrock.heights(places, cell_m_);
-    const std::vector<float> rain = bedrock.rain(places, ground, cell_m_);
-    const std::vector<float> rock = bedrock.rock(places, cell_m_);
-    const std::vector<float> plateau = bedrock.plateau(places, cell_m_);
+    const std::vector<Setting> settings = bedrock.settings(places, cell_m_);
     Scratch scratch;
     const Sheet sheet(scratch, ids.size());
-    for (std::size_t k = 0; k < ids.size(); ++k) sheet.set(k, places[k], ground[k], 0);
+    for (std::size_t k = 0; k < ids.size(); ++k) sheet.set(k, places[k], settings[k].ground, 0);
     sheet.pad();
     paint({landform_, 2 * cell_m_, false, true, false, true}, coarser, {}, sheet,
           Ball::around(sheet));
@@ -91,23 +88,26 @@ class Growth {
       const auto here = [&](Sheet::Layer layer) { return sheet[layer][k]; };
       const float sea_level = landform_.sea_level;
       if (here(Sheet::height) <= sea_level && here(Sheet::kind) != float{lake}) {
-        nodes_.push_back(
-            {Node::Role::sea,
-             ids[k],
-             sea_level,
-             {.level = sea_level, .floor = sea_level, .ground = ground[k], .outfall = sea_level}});
+        nodes_.push_back({Node::Role::sea,
+                          ids[k],
+                          sea_level,
+                          {.level = sea_level,
+                           .floor = sea_level,
+                           .ground = settings[k].ground,
+                           .outfall = sea_level}});
         continue;
       }
       const float drawn = landform_.rock_step(cell_m_) * swing(ids[k], 2);
-      const ReachEnd end{.floor = here(Sheet::height),
-                         .flow = Landform::flow_from(double{cell_m_} * cell_m_, rain[k]),
-                         .slope = here(Sheet::slope),
-                         .ground = ground[k],
-                         .keep = std::min(here(Sheet::keep) * 1.15F, 1.0F),
-                         .lift = here(Sheet::lift),
-                         .rock = here(Sheet::rock) + 0.2F * (rock[k] - here(Sheet::rock)) + drawn,
-                         .plateau = plateau[k],
-                         .outfall = here(Sheet::outfall)};
+      const ReachEnd end{
+          .floor = here(Sheet::height),
+          .flow = Landform::flow_from(double{cell_m_} * cell_m_, settings[k].rain_mm),
+          .slope = here(Sheet::slope),
+          .ground = settings[k].ground,
+          .keep = std::min(here(Sheet::keep) * 1.15F, 1.0F),
+          .lift = here(Sheet::lift),
+          .rock = here(Sheet::rock) + 0.2F * (settings[k].rock - here(Sheet::rock)) + drawn,
+          .plateau = settings[k].plateau,
+          .outfall = here(Sheet::outfall)};
       const bool is_drowned =
           here(Sheet::kind) == float{lake} && here(Sheet::height) < here(Sheet::level);
       nodes_.push_back({Node::Role::twig,

@@ -129,16 +129,16 @@ Canvas Watershed::canvas_of(int level, bool with_waters) const {
           with_waters,         keeps_detail_};
 }
 
-void Watershed::paint_level(const Bedrock& bedrock, Canvas canvas, int level, int paged_level,
+void Watershed::paint_level(const Bedrock& bedrock, Canvas canvas, int level,
                             const Sheet& sheet) const {
   const Ball ball = Ball::around(sheet);
   if (ball.radius_m > widest_selection * canvas.cell_m) {
-    return each_half(
-        sheet, [&](const Sheet& half) { paint_level(bedrock, canvas, level, paged_level, half); });
+    return each_half(sheet, [&](const Sheet& half) { paint_level(bedrock, canvas, level, half); });
   }
   const Window window = network_.lattice(level).around(
       ball.centre, ball.radius_m + 1.01 * hillside_reach * canvas.cell_m);
-  const Selection reaches = network_.select(bedrock, level, window, paged_level);
+  const Selection reaches =
+      network_.select(bedrock, level, window, network_.batches(bedrock.visit().extent(), level));
   canvas.deltas = reaches.deltas;
   paint(canvas, reaches.valleys, reaches.wide, sheet, ball);
 }
@@ -149,7 +149,7 @@ float Watershed::surface_at(const Bedrock& bedrock, int level, const Vec& point)
   const Sheet sheet(scratch, 1);
   sheet.set(0, lattice.settled(point), bedrock.heights({&point, 1}, lattice.cell_m()).front(), 0);
   sheet.pad();
-  paint_level(bedrock, canvas_of(level, false), level, level, sheet);
+  paint_level(bedrock, canvas_of(level, false), level, sheet);
   const float height = *sheet[Sheet::height];
   return *sheet[Sheet::kind] > 0 ? std::max(height, *sheet[Sheet::level]) : height;
 }
@@ -194,8 +194,7 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
     if (size == 0) continue;
     const Sheet sheet =
         sheet_of(inner, block.points, {chosen, size}, network_.lattice(level), ground, sharpness);
-    paint_level(bedrock, canvas_of(level, static_cast<bool>(waters)), level,
-                network_.paged_level(extent, level), sheet);
+    paint_level(bedrock, canvas_of(level, static_cast<bool>(waters)), level, sheet);
     const std::span inland(sheet[Sheet::inland], size);
     is_inland = is_inland && std::ranges::count(inland, 1) == std::ssize(inland);
     add_level(sheet, {chosen, size}, {weight, holds_water}, heights, beds, waters);
