@@ -22,6 +22,7 @@ using params::Value;
 
 constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = kib * kib;
+constexpr const char* showpiece_id = "terra";
 
 Param names(std::string name, std::string help) {
   return params::list(std::move(name), text("", 256, ""), 0, 256, std::move(help));
@@ -46,7 +47,9 @@ std::vector<Param> service_keys() {
           .in("MiB")
           .otherwise("512"),
       text("worlds", 4096, "A folder of world files, served beside the bundled ones and watched."),
-      text("default_world", 255, "The world served without a /worlds/{id} prefix.")
+      text("default_world", 255,
+           "The world served without a /worlds/{id} prefix. If it is set, the viewer opens on it "
+           "in place of `terra`.")
           .otherwise(std::string(world::default_world_id)),
       params::flag("inline_worlds", "Serve POST /worlds and ids that start with ~.")
           .otherwise("true"),
@@ -173,6 +176,7 @@ Config::Config(const Value& settings)
       cache_bytes(count(settings["cache_mb"]) * mib),
       worlds(settings["worlds"].text),
       default_world(settings["default_world"].text),
+      featured_world(settings["default_world"].given ? "" : showpiece_id),
       inline_worlds(settings["inline_worlds"].flag()),
       compiled_bytes(count(settings["compiled_mb"]) * mib),
       region_cache_bytes(count(settings["region_cache_mb"]) * mib),

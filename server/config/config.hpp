@@ -33,6 +33,8 @@ struct Config {
   std::size_t cache_bytes;
   std::string worlds;
   std::string default_world;
+  /// The viewer's first page. It is empty if `default_world` was set, which then serves for both.
+  std::string featured_world;
   bool inline_worlds;
   std::size_t compiled_bytes;
   std::size_t region_cache_bytes;

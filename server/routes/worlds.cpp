@@ -1,5 +1,7 @@
-// The list of worlds, each world's metadata, and making an inline id.
+// The list of worlds, each world's metadata and file, and making an inline id.
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "assets/assets.hpp"
 #include "math/mercator.hpp"
@@ -50,6 +52,33 @@ Json materials_json(const terrain::Terrain& terrain) {
   return items;
 }
 
+bool has_field(const terrain::Terrain& terrain, const std::string& name) {
+  try {
+    terrain.field(name);
+    return true;
+  } catch (const params::InputError&) {
+    return false;
+  }
+}
+
+/// The fields that this world has, with a weight for each material.
+Json fields_json(const terrain::Terrain& terrain) {
+  Json items;
+  const auto offer = [&](const std::string& name, const std::string& help) {
+    if (has_field(terrain, name)) items.push_back({{"name", name}, {"description", help}});
+  };
+  for (const terrain::NamedField& field : terrain::named_fields()) {
+    if (field.kind != terrain::NamedField::Kind::weight) {
+      offer(field.name, field.help);
+      continue;
+    }
+    for (const terrain::Material& material : terrain.materials()) {
+      offer("weight." + material.name, field.help);
+    }
+  }
+  return items;
+}
+
 /// The path behind each digest in the definition, so that an editor can save a world file again.
 Json files_json(const assets::Assets& assets) {
   Json paths;
@@ -84,7 +113,8 @@ Plan plan_metadata(const std::shared_ptr<const world::World>& world, const Links
     reply.add({{"range", terrain.range()},
                {"sea_level", terrain.sea_level()},
                {"view", view_json(world::suggest_view(*world, call))},
-               {"materials", materials_json(terrain)}});
+               {"materials", materials_json(terrain)},
+               {"fields", fields_json(terrain)}});
     reply.add_text("definition", world->definition().minimal_json());
     const assets::Assets& assets = world->definition().assets();
     if (!assets.files().empty()) reply.add({{"files", files_json(assets)}});
@@ -98,18 +128,40 @@ Plan plan_list(const Request& request) {
   constexpr std::size_t most_at_once = 100;
   const std::vector<EditionPtr> editions = request.planner.catalogue.list();
   const auto render = [editions, base = request.links().base,
-                       &config = request.planner.config](const terrain::Call&) {
+                       &planner = request.planner](const terrain::Call&) {
+    const Config& config = planner.config;
     Json worlds = Json::array();
     for (const EditionPtr& edition : editions) {
       const Links links = Planner::links(base, *edition, "");
-      worlds.emplace_back(summary(links, edition->world))["url"] = links.to_world("");
+      Json& entry = worlds.emplace_back(summary(links, edition->world));
+      entry["url"] = links.to_world("");
+      entry["bundled"] = !planner.catalogue.has_file(edition->id);
+      for (const assets::NamedFile& used : edition->definition().assets().files()) {
+        entry["digests"][used.name] = used.file->digest;
+      }
     }
+    const bool has_featured = std::ranges::any_of(
+        editions, [&](const EditionPtr& edition) { return edition->id == config.featured_world; });
     return json_text({{"worlds", std::move(worlds)},
                       {"default", config.default_world},
+                      {"featured", has_featured ? config.featured_world : config.default_world},
                       {"inline_worlds", config.inline_worlds}});
   };
   return {
       .content_type = json_type, .render = render, .is_instant = editions.size() <= most_at_once};
+}
+
+Plan plan_source(const Request& request) {
+  // Comments may be private, so a server that does not offer editing does not show them.
+  if (!request.planner.config.inline_worlds) {
+    throw Problem(403,
+                  "world files are not served while inline worlds are switched off; the world's "
+                  "metadata has its definition");
+  }
+  const EditionPtr edition = request.planner.find_world(request.links().world_id, request.stop);
+  return {.content_type = "text/plain", .render = [edition](const terrain::Call&) {
+            return edition->source.empty() ? edition->definition().minimal_json() : edition->source;
+          }};
 }
 
 Plan plan_inline(const Request& request) {
@@ -147,6 +199,14 @@ void add_world_routes(Routes& routes) {
       .content_types = {json_type},
       .delivery = {.has_links = true},
       .plan = [](const Request& request) { return plan_metadata(request.world, request.links()); },
+  });
+  routes.push_back({
+      .pattern = "/source",
+      .in_world = true,
+      .summary = "The world's file as it was written, with its comments and its own seed.",
+      .content_types = {"text/plain"},
+      .delivery = {.has_links = true, .lists_worlds = true},
+      .plan = plan_source,
   });
 }
 

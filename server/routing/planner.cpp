@@ -67,8 +67,11 @@ std::string key_of(const Identified& request) {
 
 std::uint64_t digest_of(const std::vector<EditionPtr>& editions, const Config& config) {
   std::uint64_t digest = math::mix(config.inline_worlds ? 1 : 0, config.default_world);
-  for (const EditionPtr& edition : editions)
+  digest = math::mix(digest, config.featured_world);
+  for (const EditionPtr& edition : editions) {
     digest = math::mix(math::mix(digest, edition->id), edition->fingerprint);
+    digest = math::mix(digest, edition->source_digest);
+  }
   return digest;
 }
 

@@ -30,6 +30,8 @@ world::World own_world(const std::shared_ptr<const world::Definition>& definitio
 Edition::Edition(std::string name, std::string_view bytes, const params::FileLimits& limits,
                  assets::FileSource* files)
     : id(std::move(name)),
+      source(is_inline_id(id) ? "" : bytes),
+      source_digest(math::hash_text(source)),
       world(own_world(std::make_shared<const world::Definition>(bytes, limits, files))),
       fingerprint(is_inline_id(id) ? inline_fingerprint(id)
                                    : fingerprint_of(definition().digest())),

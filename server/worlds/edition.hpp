@@ -1,6 +1,7 @@
 // One version of a world. It never changes, so bytes made from it always match its fingerprint.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ struct Edition {
   double compiling_cost() const;
 
   std::string id;
+  /// The file as it was written, comments and all. An inline world has none.
+  std::string source;
+  std::uint64_t source_digest;
   /// Compiled for the file's own seed. What a request costs, and whether it is valid, is the same
   /// at every seed, so this one answers those questions for all.
   world::World world;

@@ -85,6 +85,40 @@ TEST(Worlds, TheListIsNeverImmutableAndItsTagFollowsTheFolder) {
   EXPECT_TRUE(test::eventually([&] { return server.get(target, known).status == 200; }));
 }
 
+TEST(Worlds, TerraIsFeaturedUnlessTheDefaultWorldIsSet) {
+  const auto list = [](const test::Server& server) { return server.get("/worlds").body; };
+  EXPECT_THAT(list(test::Server()), HasSubstr(R"("default":"planet","featured":"terra")"));
+  EXPECT_THAT(list(test::Server({"--default-world", "planet"})),
+              HasSubstr(R"("default":"planet","featured":"planet")"));
+}
+
+TEST(Worlds, TheSourceKeepsItsCommentsAndItsTagFollowsThem) {
+  const test::TempDir files;
+  const std::string text = "// Mine.\r\n" + test::flat_world(1);
+  files.write("mine.json", text);
+  const test::Server server({"--worlds", files.path()});
+  const test::Reply first = server.get("/worlds/mine/source");
+  EXPECT_EQ(first.body, text);
+  const test::HeaderLines known{"If-None-Match: " + first.header("etag")};
+  EXPECT_EQ(server.get("/worlds/mine/source", known).status, 304);
+  files.write("mine.json", "// Still mine.\n" + test::flat_world(1));
+  EXPECT_TRUE(test::eventually(
+      [&] { return server.get("/worlds/mine/source", known).body.starts_with("// Still"); }));
+
+  EXPECT_THAT(server.get("/worlds/" + encode_inline_id(test::flat_world(7)) + "/source").body,
+              HasSubstr(R"("value":7)"));
+  test::expect_problem(test::Server({"--no-inline-worlds"}).get("/worlds/hills/source"), 403,
+                       "switched off");
+}
+
+TEST(Worlds, TheMetadataListsOnlyTheFieldsThatAWorldHas) {
+  const test::Server server;
+  const std::string hills = server.get("/worlds/hills").body;
+  EXPECT_THAT(hills, HasSubstr(R"({"name":"weight.heath","description":)"));
+  EXPECT_THAT(hills, Not(HasSubstr(R"({"name":"flow")")));
+  EXPECT_THAT(server.get("/worlds/isle").body, HasSubstr(R"({"name":"flow")"));
+}
+
 /// Other tests hold the same behaviour with worlds of their own.
 TEST(Worlds, TheReportedOnesAreServedOrRefusedAsTheyShouldBe) {
   const std::string reported = KNOLL_SOURCE_DIR "/../shared/faults";
