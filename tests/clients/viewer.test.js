@@ -1,7 +1,9 @@
 // The viewer's map in Chromium, used as a person would use it.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { folderWith } from './support/folder.js';
 import { assertNear } from './support/guides.js';
+import { centreOf } from './support/pen.js';
 import * as ui from './support/viewer.js';
 
 const { box, button, camera, drawnHeight, enter, flatView, section, settled, tab } = ui;
@@ -18,6 +20,31 @@ const oldLink =
   '4s2tr7QiTFktew9-sqJNBMCTNGYR-DnOC4OXglPeKSguSNV7WxKXtDycFYdL8ub44mh_G8ht8Q1qC0xBm5yAN125lH' +
   'E3LuFae9LRrj_8qfYS0e15J35hrV7v6Aw';
 
+const worlds = {
+  'cone.json': JSON.stringify({
+    view: { center: [0, 0] },
+    climate: {},
+    layers: [
+      { type: 'constant', value: -50 },
+      { type: 'mountain', height: 600, radius: 6000, profile: 'cone' },
+      { type: 'drainage', scale: 1024, finest: 512 },
+    ],
+  }),
+};
+
+/** The colour on the map at the middle of its canvas. */
+function centreColor(page) {
+  return page.evaluate(async () => {
+    const { map } = viewer.stage.terrain;
+    const { width, height } = map.getCanvas();
+    const context = new OffscreenCanvas(1, 1).getContext('2d');
+    map.once('render', () => context.drawImage(map.getCanvas(), -width / 2, -height / 2));
+    map.triggerRepaint();
+    await map.once('render');
+    return [...context.getImageData(0, 0, 1, 1).data];
+  });
+}
+
 const outageNotice = (page) => page.getByText('The server is not answering');
 
 function assertCamera(actual, expected, tolerance = 0.01) {
@@ -25,16 +52,14 @@ function assertCamera(actual, expected, tolerance = 0.01) {
 }
 
 describe("the viewer's map", () => {
-  const rig = ui.viewerRig();
+  const rig = ui.viewerRig({ knollFlags: ['--worlds', folderWith(worlds)] });
 
-  test('opens on the suggested view, under a path prefix, and asks no other host', () =>
+  test('a link with no world shows the default one, under a prefix, and asks no other host', () =>
     rig.visit(
-      '',
+      'seed=0',
       async (page, network) => {
         const { knoll } = rig;
-        const { view, title } = await knoll.json(
-          `/worlds/${(await knoll.json('/worlds')).default}`,
-        );
+        const { view, title } = await knoll.json('/worlds/planet');
         assert.equal(await page.title(), `${title} · knoll`);
         assertNear((await camera(page)).lon, view.lon, 0.05);
         const urls = await page.evaluate(() =>
@@ -133,6 +158,47 @@ describe("the viewer's map", () => {
       small,
     ));
 
+  test("a field has its key, a click shows the water's way, and the atlas is the server's", () =>
+    rig.visit(
+      'world=cone&at=8.5/0/0/0/0&show=water',
+      async (page) => {
+        assert.equal(await page.locator('#legend').innerText(), 'dry\nsea\nlake\nriver');
+        const [x, y] = await centreOf(page.locator('#map'));
+        await page.mouse.move(x - 90, y);
+        await page.locator('#facts', { hasText: /^sea 50.0 m deep · .* °C · .* mm/ }).waitFor();
+
+        await page.getByLabel('Field').selectOption('height');
+        await page.waitForURL(/show=height&/);
+        await settled(page);
+        assert.match(await page.locator('#legend').innerText(), /^−100\n\d+\n\d00 m/);
+        const [red, green, blue] = await centreColor(page);
+        assert.ok(green > 1.5 * blue && red > blue, 'the summit has the colour of the high end');
+
+        await page.mouse.click(x, y);
+        const { points } = await rig.knoll.json('/worlds/cone/downstream?x=0&z=0');
+        const steps = points
+          .slice(1)
+          .map(([x, , z], i) => Math.hypot(x - points[i][0], z - points[i][2]));
+        const caption = await page.locator('#way strong').textContent();
+        assert.match(caption, /km to the sea$/);
+        assertNear(parseFloat(caption), steps.reduce((sum, step) => sum + step) / 1000, 0.15);
+        await page.getByRole('img', { name: /^A profile from \d+ m down to 0 m/ }).waitFor();
+
+        await page.getByRole('radio', { name: 'Atlas' }).check();
+        await settled(page);
+        const drawn = await page.evaluate(() => {
+          const features = viewer.stage.terrain.map.queryRenderedFeatures();
+          return features.map(({ source, sourceLayer }) => sourceLayer ?? source);
+        });
+        for (const name of ['water', 'waterway', 'way']) assert.ok(drawn.includes(name), name);
+        await page.locator('#map canvas').press('Escape');
+        await page.locator('#way').waitFor({ state: 'hidden' });
+        await page.keyboard.press('Enter');
+        await page.locator('#way').waitFor();
+      },
+      { width: 360, height: 520 },
+    ));
+
   test('tiles that fail are tried again, and do not hold up the next edit', () =>
     rig.visit(
       flatView,
@@ -204,18 +270,20 @@ describe("the viewer's map", () => {
         const flaws = () =>
           page.evaluate(() => {
             const all = (selector) => [...document.querySelectorAll(selector)];
-            const covered = all('#zoom button, #modes input').filter((control) => {
-              const { x, y, width, height } = control.getBoundingClientRect();
-              return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-            });
-            const overflowing = all('#panel, #pages, #modes, #legend, #status').filter(
+            const covered = all('#zoom button, #tools button, #modes input, #modes select').filter(
+              (control) => {
+                const { x, y, width, height } = control.getBoundingClientRect();
+                return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+              },
+            );
+            const overflowing = all('#panel, #tabs, #pages, #modes, #legend, #status').filter(
               (part) =>
                 part.scrollWidth > part.clientWidth ||
                 part.getBoundingClientRect().right > innerWidth,
             );
             return [...covered, ...overflowing].map((part) => part.id || part.title || part.value);
           });
-        for (const name of ['Layers', 'Materials', 'World', 'JSON', 'Use', 'Signals']) {
+        for (const name of ['Layers', 'Places', 'Materials', 'World', 'JSON', 'Use', 'Signals']) {
           await tab(page, name);
           assert.deepEqual(await flaws(), [], name);
         }

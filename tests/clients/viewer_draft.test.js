@@ -47,7 +47,7 @@ describe("the editor's draft", () => {
       await button(page, 'Undo').click();
       assert.equal(await box(page, value).inputValue(), '0,5');
       await button(page, 'Redo').click();
-      const { layers } = JSON.parse(await ui.downloadedWorld(page));
+      const { layers } = ui.parsed(await ui.downloadedWorld(page));
       assert.deepEqual([layers[0].value, layers[1].amplitude], ['0,5', 77]);
       await tab(page, 'Layers');
       await enter(box(page, value), '0.5');

@@ -36,7 +36,7 @@ describe("the editor's forms", () => {
       assert.equal((await ui.faults(page)).length, 1);
       await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
       await page.mouse.up();
-      assert.equal(JSON.parse(await ui.draftText(page)).layers.length, 1);
+      assert.equal((await ui.draftWorld(page)).layers.length, 1);
       await row(page, '/layers/0/value').locator('.fault').waitFor();
     }));
 
@@ -187,7 +187,7 @@ describe("the editor's forms", () => {
         const all = (selector) => [...document.querySelectorAll(selector)];
         const closed = () => all('.form details:not([open]) > summary');
         while (closed().length > 0) for (const summary of closed()) summary.click();
-        const adders = all('.chips button, button.add, [role=switch]');
+        const adders = all('.chips button:enabled, button.add, [role=switch]');
         // The buttons work on when their forms are gone, and closed forms are rebuilt sooner.
         for (const summary of all('.form summary')) summary.click();
         const original = viewer.draft.text;
@@ -204,10 +204,38 @@ describe("the editor's forms", () => {
       for (const body of new Set(texts)) await rig.knoll.json('/worlds', { method: 'POST', body });
     }));
 
-  test('an island is built from nothing with the mouse alone', () =>
+  test('what names a place or a kind of object brings it along, in one step', () =>
+    rig.visit(flatView, async (page) => {
+      const layers = [{ type: 'constant', value: 50 }, { type: 'drainage' }];
+      await ui.openFile(page, JSON.stringify({ layers, voxels: {}, view: { center: [0, 0] } }));
+      const original = await ui.draftText(page);
+      await page.locator('#layers').getByText('Add layer').click();
+      assert.ok(await button(page, 'raster').isDisabled());
+      await button(page, 'road').click();
+      await section(page, '/layers/1').click();
+      await section(page, '/layers/1#more').click();
+      await section(page, '/layers/1/rivers').click();
+      await button(page, 'Add river').click();
+      await choose(page, '/layers/2/place', 'river');
+      await tab(page, 'World');
+      await section(page, '/voxels').click();
+      await section(page, '/voxels#more').click();
+      await section(page, '/voxels/shapes').click();
+      await button(page, 'Add shape').click();
+
+      const world = await definition(page);
+      assert.deepEqual(Object.keys(world.places).sort(), ['river', 'road']);
+      assert.deepEqual([world.layers[1].rivers, world.layers[2].place], [['river'], 'river']);
+      assert.equal(world.objects[0].kind, world.voxels.shapes[0].kind);
+      for (let step = 0; step < 4; ++step) await page.keyboard.press('Control+z');
+      assert.equal(await ui.draftText(page), original);
+    }));
+
+  test('an island is built from layers with the mouse alone', () =>
     rig.visit(flatView, async (page) => {
       await page.getByTitle('Choose a world').click();
       await button(page, 'New world').click();
+      await tab(page, 'Layers');
       for (const type of ['mountain', 'erosion']) {
         await page.locator('#layers').getByText('Add layer').click();
         await button(page, type).click();

@@ -1,6 +1,8 @@
 // The viewer's sheets of worlds and seeds, its downloads and its Signals tab.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { root } from './support/knoll.js';
 import { assertNear } from './support/guides.js';
 import * as ui from './support/viewer.js';
 
@@ -15,6 +17,21 @@ describe("the viewer's panels", () => {
       await page.getByText('no WebGL').waitFor();
       await ui.picturesLoaded(page, '#map img');
     }));
+
+  test('the first page is terra with its comments, while a bare place means the default world', () =>
+    rig.visit(
+      '',
+      async (page) => {
+        const { id, view } = await shown(page);
+        const { lon, lat } = await ui.camera(page);
+        assert.deepEqual([id, lon, lat], ['terra', view.lon, view.lat]);
+        const file = readFileSync(`${root}config/worlds/terra.json`, 'utf8');
+        assert.equal(await ui.draftText(page), file);
+        await page.evaluate(() => (location.hash = 'at=3/10/20/0/0'));
+        await page.waitForURL(/world=planet/);
+      },
+      { width: 320, height: 320 },
+    ));
 
   test('the picker marks the open world, and keeps a seed that was chosen', () =>
     rig.visit(flatView, async (page) => {

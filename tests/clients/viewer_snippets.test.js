@@ -1,12 +1,12 @@
 // The Use tab's snippets, run as they are copied.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { promisify } from 'node:util';
+import { validateStyleMin } from '@maplibre/maplibre-gl-style-spec';
 import { validateBytes } from 'gltf-validator';
+import { folderWith } from './support/folder.js';
 import { assertNear, openSnippet } from './support/guides.js';
+import { root, shell } from './support/knoll.js';
 import * as ui from './support/viewer.js';
 
 /** A seed that would end a string or a script, if it were not escaped. */
@@ -19,13 +19,29 @@ describe("the Use tab's snippets", () => {
   const rig = ui.viewerRig({ browserFlags: ['--disable-features=LocalNetworkAccessChecks'] });
 
   async function runCurl(script) {
-    const cwd = mkdtempSync(`${tmpdir()}/knoll-snippet-`);
-    const env = { ...process.env, no_proxy: '127.0.0.1' };
-    const { stdout } = await promisify(execFile)('sh', ['-ec', script], { cwd, env });
+    const cwd = folderWith();
+    const stdout = await shell(script, cwd);
     const tile = readFileSync(`${cwd}/tile.png`);
-    rmSync(cwd, { recursive: true });
     assert.equal(tile.toString('latin1', 1, 4), 'PNG');
     assert.equal(JSON.parse(stdout).height, await rig.knoll.height('planet', { ...place, seed }));
+  }
+
+  /** Godot 3 builds its mesh from the chunk that the Godot 4 script asks for as glTF. */
+  async function runGodot3(script) {
+    const cwd = folderWith({ 'project.godot': 'config_version=4\n', 'chunk.gd': script });
+    const output = await shell(`godot3-server -s '${root}tests/clients/measure.gd'`, cwd);
+    const [triangles, low, high] = /^mesh (.*)$/m.exec(output)[1].split(' ').map(Number);
+    const url = /request\('(.*)'\)/.exec(script)[1];
+    const { min, max } = await (await fetch(url.replace('.f32', '.json'))).json();
+    assert.equal(triangles, 2 * 128 * 128);
+    assertNear(low, min, 0.01);
+    assertNear(high, max, 0.01);
+  }
+
+  async function checkStyle(url) {
+    const style = await (await fetch(url)).json();
+    assert.deepEqual(validateStyleMin(style), []);
+    assert.equal(new URL(style.sources.vector.tiles[0]).searchParams.get('seed'), seed);
   }
 
   async function runPage(html, look) {
@@ -56,23 +72,25 @@ describe("the Use tab's snippets", () => {
     return { lon: Cesium.Math.toDegrees(longitude), lat: Cesium.Math.toDegrees(latitude) };
   }
 
-  test('curl, MapLibre and Cesium show the place and seed, and Godot gets a valid mesh', () =>
+  test('each shows the place and the seed, and Godot 4 is given a valid mesh', () =>
     rig.visit(
       link,
       async (page, network) => {
         await ui.tab(page, 'Use');
+        // The test's proxy does not tell the server about its prefix, as a real one would.
+        const copy = async (name) =>
+          (await ui.copied(page, name)).replaceAll(network.url, `${rig.knoll.url}/`);
         const copied = {};
-        for (const name of ['curl', 'MapLibre', 'Cesium', 'Godot']) {
+        for (const name of ['curl', 'MapLibre', 'Cesium', 'Godot 4', 'Godot 3']) {
           await page.getByRole('radio', { name }).check();
-          await ui.button(page, 'Copy snippet').click();
-          const text = await page.evaluate(() => navigator.clipboard.readText());
-          // The test's proxy does not tell the server about its prefix, as a real one would.
-          copied[name] = text.replaceAll(network.url, `${rig.knoll.url}/`);
+          copied[name] = await copy('Copy snippet');
         }
+        await checkStyle(await copy('Copy style URL'));
+        await runGodot3(copied['Godot 3']);
         await runCurl(copied.curl);
         await runPage(copied.MapLibre, lookInMapLibre);
         await runPage(copied.Cesium, lookInCesium);
-        const mesh = await fetch(/request\('(.*)'\)/.exec(copied.Godot)[1]);
+        const mesh = await fetch(/request\('(.*)'\)/.exec(copied['Godot 4'])[1]);
         const { issues } = await validateBytes(new Uint8Array(await mesh.arrayBuffer()));
         assert.equal(issues.numErrors, 0);
       },

@@ -41,7 +41,7 @@ export function writeAddress({ world, seed, camera, show, exaggeration }) {
   const pairs = Object.entries({
     seed: seed && encodeURIComponent(seed),
     at: camera && cameraText(camera),
-    show,
+    show: show && encodeURIComponent(show),
     exaggeration,
     world: world && encodeURIComponent(world), // last, because an edited world's id is long
   }).filter(([, value]) => value !== undefined);

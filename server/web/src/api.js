@@ -12,12 +12,23 @@ import { outage, Unavailable } from './outage.js';
  * @property {number} sea_level
  * @property {{lon: number, lat: number, zoom: number}} view
  * @property {{name: string, color: string}[]} materials
+ * @property {{name: string, description: string}[]} fields
  * @property {Record<string, any>} definition
+ * @property {Record<string, string>} [files] by digest
  * @property {Record<string, string>} links
  */
 
+/**
+ * @typedef {object} Catalogue the reply of /worlds
+ * @property {{id: string, title: string, seed: string, surface: string, bundled: boolean,
+ *   digests?: Record<string, string>}[]} worlds
+ * @property {string} default
+ * @property {string} featured
+ * @property {boolean} inline_worlds
+ */
+
 /** @typedef {{pointer: string, detail: string, line?: number}} Fault */
-/** @typedef {Record<string, string | number | boolean | number[]>} Query */
+/** @typedef {Record<string, string | number | boolean | (number | string)[]>} Query */
 
 /**
  * A request is tried again until the server answers it or refuses it, or one of these ends it.
@@ -121,6 +132,19 @@ export function requestJson(url, options) {
  */
 export function requestBlob(url, options) {
   return request(url, (response) => response.blob(), options);
+}
+
+/**
+ * @param {Options} [options]
+ * @returns {Promise<Catalogue>}
+ */
+export function fetchCatalogue(options) {
+  return requestJson(siteUrl('worlds'), options);
+}
+
+/** @param {World} world whether its id holds it, as that of an edited world does */
+export function isInline({ id }) {
+  return id.startsWith('~');
 }
 
 /**

@@ -15,6 +15,16 @@ export function groundOf(lon, lat) {
   return { x: (lon / 360) * circumference, z };
 }
 
+/**
+ * @param {number} x
+ * @param {number} z
+ * @returns {[number, number]} longitude and latitude
+ */
+export function lonLatOf(x, z) {
+  const radians = Math.atan(Math.sinh((-z * 2 * Math.PI) / circumference));
+  return [(x / circumference) * 360, (radians * 180) / Math.PI];
+}
+
 /** @param {number} zoom of 256-pixel tiles */
 export function metresPerPixel(zoom) {
   return circumference / 256 / 2 ** zoom;

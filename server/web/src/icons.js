@@ -1,5 +1,5 @@
 // Line icons on a 20-unit square.
-import { el } from './dom.js';
+import { el, svg } from './dom.js';
 
 /** @type {Record<string, string>} */
 const paths = {
@@ -17,18 +17,20 @@ const paths = {
   remove: 'm5 5 10 10M15 5 5 15',
   sheet: 'M3 3h5.5v5.5H3zM11.5 3H17v5.5h-5.5zM3 11.5h5.5V17H3zM11.5 11.5H17V17h-5.5z',
   switch: 'm5 10.5 3.5 3.5L15 6.5',
+  point: 'M10 17.5q-5.5-6-5.5-9.5a5.5 5.5 0 0 1 11 0q0 3.5-5.5 9.5M8.6 8a1.4 1.4 0 1 0 0-.1',
+  line: 'M2 15h3v3H2zM15 2h3v3h-3zM4.5 15 7 8l6 4 2.7-7',
+  area: 'm3 8 7-5 7 4-2 10-10-1.5z',
+  reshape: 'm3 17 1-4.5L13.5 3 17 6.5 7.5 16zM11.5 5 15 8.5',
+  frame: 'M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4',
+  drop: 'M10 2.5q5.5 6.5 5.5 9.5a5.5 5.5 0 0 1-11 0q0-3 5.5-9.5',
   peak: 'm2 16 6-11 4 7 2-3 4 7z',
   globe: 'M3 10a7 7 0 1 0 14 0 7 7 0 1 0-14 0h14M10 3q-6 7 0 14 6-7 0-14',
 };
 
 /** @param {string} name */
-function icon(name) {
-  const namespace = 'http://www.w3.org/2000/svg';
-  const svg = document.createElementNS(namespace, 'svg');
-  svg.setAttribute('viewBox', '0 0 20 20');
-  svg.setAttribute('aria-hidden', 'true');
-  svg.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', paths[name]);
-  return svg;
+export function icon(name) {
+  const path = svg('path', { d: paths[name] });
+  return svg('svg', { viewBox: '0 0 20 20', 'aria-hidden': 'true' }, path);
 }
 
 /**

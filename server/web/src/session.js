@@ -3,7 +3,8 @@
 //
 // Events: "open" (`world` is another world or seed), "world" (`world` changed, by any cause) and
 // "faults" (`faults` changed).
-import { fetchWorld, postWorld, Refusal } from './api.js';
+import { fetchCatalogue, fetchWorld, postWorld, Refusal } from './api.js';
+import { digestsIn, fileKeys, withFilesRenamed } from './draft/file_names.js';
 import { pathOf } from './draft/json_text.js';
 import { withSeed } from './draft/seed.js';
 import { Events } from './events.js';
@@ -31,7 +32,10 @@ async function worldOf({ text, seed, origin, json }, giveUp) {
     // The server's file may have changed since it was opened.
     if (JSON.stringify(reseeded.definition) === JSON.stringify(world.definition)) return reseeded;
   }
-  return postWorld(text, { giveUp });
+  if (json.brokenLine || fileKeys(json).length === 0) return postWorld(text, { giveUp });
+  // The digests are asked for each time, since a file may have changed on the server.
+  const digests = digestsIn(await fetchCatalogue({ giveUp }));
+  return postWorld(withFilesRenamed(json, digests), { giveUp });
 }
 
 /**

@@ -4,12 +4,13 @@
 // bar was brought up to date).
 import { writeAddress } from './address.js';
 import { loadBlockView } from './blocks/loader.js';
-import { byId, el, segments } from './dom.js';
+import { byId, el } from './dom.js';
 import { Events } from './events.js';
 import { areaUrl, suggestedArea } from './ground.js';
 import { Latest } from './latest.js';
 import { mountReadout } from './map/readout.js';
 import { suggestedCamera, TerrainMap } from './map/terrain_map.js';
+import { showViewChooser } from './map/view_chooser.js';
 import { nameOf, viewsOf } from './map/views.js';
 import { explain } from './messages.js';
 import { loadPicture } from './pictures.js';
@@ -58,13 +59,23 @@ export class Stage extends Events {
     return !isBusy && (this.terrain?.isSettled ?? true);
   }
 
+  /** The field that the map is coloured by, if any. */
+  get field() {
+    return this.#view.field;
+  }
+
+  /** Whether a close-up has taken the map's place. */
+  get isCloseUp() {
+    return !this.#view.drape;
+  }
+
   camera() {
     return this.terrain?.camera() ?? suggestedCamera(this.session.world);
   }
 
   /** The ground that the user sees, which in a close-up is not the hidden map's. */
   visibleArea() {
-    const closeUp = this.#view.drape ? undefined : this.#blocks?.area();
+    const closeUp = this.isCloseUp ? this.#blocks?.area() : undefined;
     return closeUp ?? this.terrain?.visibleArea() ?? suggestedArea(this.session.world, 1024);
   }
 
@@ -87,7 +98,7 @@ export class Stage extends Events {
 
   /** @param {TerrainMap} terrain */
   #mountControls(terrain) {
-    mountReadout(this.session, terrain.map);
+    mountReadout(this, terrain.map);
     terrain.map.on('moveend', () => this.#refresh());
     byId('exaggeration').oninput = () =>
       this.goTo({ exaggeration: byId('exaggeration').valueAsNumber });
@@ -132,18 +143,14 @@ export class Stage extends Events {
   #showControls() {
     const { world } = this.session;
     const views = viewsOf(world);
-    if (!views.includes(this.#view)) this.#view = views[0];
-    const labels = views.map(({ label }) => label);
-    if (labels.join() !== this.#views.map(({ label }) => label).join()) {
-      byId('modes').replaceChildren(...segments('show', labels, '', (show) => this.goTo({ show })));
-    }
+    this.#view = views.find((view) => nameOf(view) === nameOf(this.#view)) ?? views[0];
     this.#views = views;
-    byId('modes').querySelectorAll('input')[views.indexOf(this.#view)].checked = true;
-    const showsBlocks = !this.#view.drape && this.terrain !== undefined;
+    showViewChooser(views, this.#view, (show) => this.goTo({ show }));
+    const showsBlocks = this.isCloseUp && this.terrain !== undefined;
     byId('modes').hidden = !this.terrain;
     byId('blocks').hidden = !showsBlocks;
     byId('map').inert = byId('zoom').hidden = showsBlocks;
-    byId('status').hidden = showsBlocks || !this.terrain;
+    byId('dock').hidden = showsBlocks || !this.terrain;
     byId('orbit').hidden = world.surface !== 'sphere';
     byId('exaggeration').value = String(this.#exaggeration);
     byId('exaggeration-text').textContent = `${this.#exaggeration.toFixed(1)}×`;

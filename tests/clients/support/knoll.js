@@ -1,7 +1,9 @@
 // The real server, on a free port.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 export const root = fileURLToPath(new URL('../../..', import.meta.url));
 export const program = process.env.KNOLL_PROGRAM ?? `${root}build/knoll`;
@@ -37,6 +39,13 @@ export async function startKnoll(...flags) {
       await once(child, 'exit');
     },
   };
+}
+
+/** Runs commands as a user would paste them, with knoll on the PATH, and gives their output. */
+export async function shell(script, cwd) {
+  const PATH = `${dirname(program)}:${process.env.PATH}`;
+  const env = { ...process.env, PATH, no_proxy: '127.0.0.1' };
+  return (await promisify(execFile)('sh', ['-ec', script], { cwd, env, timeout: 120_000 })).stdout;
 }
 
 export const circumference = 2 * Math.PI * 6378137;

@@ -12,11 +12,18 @@ export const flatView = 'world=hills&at=10/0.01/0.02/0/0';
 /** Tests of the panel run much sooner with no map to draw. */
 export const noWebGl = ['--disable-3d-apis', '--disable-gpu'];
 
+/** Leaves the map at work but blank, for tests that never look at its pixels, which are slow. */
+function skipPainting() {
+  for (const call of ['clear', 'drawArrays', 'drawElements', 'generateMipmap']) {
+    WebGL2RenderingContext.prototype[call] = () => {};
+  }
+}
+
 /**
  * Gives the enclosing suite a server and a browser. Its tests take turns with one tab, since a new
  * window costs seconds. Each visit has a port of its own, and so its own storage and cache.
  */
-export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
+export function viewerRig({ browserFlags = [], knollFlags = [], paintsMap = true } = {}) {
   let page;
   const rig = {
     /** Opens a fragment for `use(page, network)`, and fails if the page throws or complains. */
@@ -46,6 +53,7 @@ export function viewerRig({ browserFlags = [], knollFlags = [] } = {}) {
     rig.knoll = await startKnoll(...knollFlags);
     rig.browser = await launchBrowser(...browserFlags);
     page = await newPage(rig.browser, { permissions: ['clipboard-read', 'clipboard-write'] });
+    if (!paintsMap) await page.addInitScript(skipPainting);
   });
   after(() => Promise.all([rig.browser.close(), rig.knoll.stop()]));
   return rig;
@@ -62,6 +70,9 @@ export const tab = (page, name) => page.getByRole('tab', { name }).click();
 export const seedBox = (page) => page.getByLabel('Seed', { exact: true });
 export const jsonBox = (page) => page.getByRole('textbox', { name: 'World file' });
 export const draftText = (page) => page.evaluate(() => viewer.draft.text);
+/** A world file's value. No string in these tests' worlds looks like a comment. */
+export const parsed = (text) => JSON.parse(text.replace(/\/\/.*|\/\*[^]*?\*\//g, ''));
+export const draftWorld = async (page) => parsed(await draftText(page));
 export const camera = (page) => page.evaluate(() => viewer.stage.camera());
 export const faults = (page) =>
   settled(page).then(() => page.evaluate(() => viewer.session.faults));
@@ -98,6 +109,12 @@ export async function drag(page, pointer, from, to) {
   await pointAt(slider, to, 4);
   await page.mouse.up();
   return Number(await box(page, pointer).inputValue());
+}
+
+/** What a button puts on the clipboard. */
+export async function copied(page, name) {
+  await button(page, name).click();
+  return page.evaluate(() => navigator.clipboard.readText());
 }
 
 export async function downloaded(page, name) {

@@ -4,7 +4,6 @@
 import { Events } from '../events.js';
 import { JsonText } from './json_text.js';
 import { seedOf } from './seed.js';
-import { worldText } from './world_text.js';
 
 /**
  * What a draft was opened from. Edits keep their origin, so a new one means another world.
@@ -30,14 +29,6 @@ import { worldText } from './world_text.js';
  */
 
 const longestHistory = 1000;
-
-/**
- * @param {import('../api.js').World} world
- * @returns {Origin}
- */
-export function originOf(world) {
-  return { text: worldText(world.definition, world.seed), world };
-}
 
 export class Draft extends Events {
   /** @type {Step[]} */

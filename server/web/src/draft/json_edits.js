@@ -6,7 +6,7 @@
 import { applyEdits } from 'jsonc-parser';
 import { membersOf } from './json_members.js';
 import { JsonText } from './json_text.js';
-import { oneLine } from './world_text.js';
+import { oneLine, wrapped } from './world_text.js';
 
 /** @typedef {import('./json_text.js').Node} Node */
 /** @typedef {import('./json_text.js').Path} Path */
@@ -104,6 +104,17 @@ export function setValue(text, path, value) {
 }
 
 /**
+ * @param {string} text
+ * @param {Path} path of a member of an object
+ * @param {string} name
+ */
+export function renameKey(text, path, name) {
+  const key = new JsonText(text).node(path)?.parent?.children?.[0];
+  if (!key) return text;
+  return applyEdits(text, [edit(key.offset, key.offset + key.length, JSON.stringify(name))]);
+}
+
+/**
  * Adds an item to a list, which need not exist yet.
  * @param {string} text
  * @param {Path} path of the list
@@ -111,7 +122,8 @@ export function setValue(text, path, value) {
  * @param {any} value
  */
 export function insertItem(text, path, index, value) {
-  return setSource(text, [...path, Infinity], oneLine(value), index);
+  const source = wrapped(value, '  '.repeat(path.length + 1));
+  return setSource(text, [...path, Infinity], source, index);
 }
 
 /**

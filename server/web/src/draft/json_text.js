@@ -44,6 +44,18 @@ function valueOf(node) {
   return Object.fromEntries(pairs.map(([key, value]) => [key.value.toLowerCase(), valueOf(value)]));
 }
 
+/** No key of a world lies deeper than this, and a hostile text may nest without end. */
+const deepestPath = 12;
+
+/**
+ * @param {Node | undefined} node
+ * @returns {[string | number, Node | undefined][]} each key as it is spelt, or each index
+ */
+function entriesOf(node) {
+  if (node?.type === 'array') return [...(node.children ?? []).entries()];
+  return (node?.children ?? []).map(({ children = [] }) => [children[0].value, children[1]]);
+}
+
 /** A text and its syntax tree. Of a broken text, the tree holds what could be made out. */
 export class JsonText {
   /** @type {Node | undefined} */
@@ -78,6 +90,29 @@ export class JsonText {
    */
   value(path) {
     return valueOf(this.node(path));
+  }
+
+  /**
+   * The keys of an object as they are spelt.
+   * @param {Path} path
+   */
+  keys(path) {
+    const node = this.node(path);
+    return node?.type === 'object' ? entriesOf(node).map(([key]) => String(key)) : [];
+  }
+
+  /**
+   * Where a key is used, at any depth, in the order of the text.
+   * @param {string} wanted in lower case
+   * @returns {Path[]}
+   */
+  find(wanted) {
+    /** @type {(node: Node | undefined, path: Path) => Path[]} */
+    const search = (node, path) =>
+      entriesOf(path.length < deepestPath ? node : undefined).flatMap(([step, child]) =>
+        String(step).toLowerCase() === wanted ? [[...path, step]] : search(child, [...path, step]),
+      );
+    return search(this.#root, []);
   }
 
   /**

@@ -1,6 +1,7 @@
 // A world as a file that a person would write.
 
 const lineWidth = 48;
+const longestLine = 98;
 
 /**
  * @param {any} value
@@ -12,6 +13,37 @@ export function oneLine(value) {
   return `{${Object.entries(value)
     .map(([key, item]) => `${JSON.stringify(key)}: ${oneLine(item)}`)
     .join(', ')}}`;
+}
+
+/**
+ * Fills each line before it starts another, as the bundled worlds are written.
+ * @param {any} value
+ * @param {string} indent of the line on which it starts
+ * @param {number} [lead] the length of what stands before it on that line
+ * @returns {string}
+ */
+export function wrapped(value, indent, lead = 0) {
+  const line = oneLine(value);
+  if (typeof value !== 'object' || indent.length + lead + line.length <= longestLine) return line;
+  const isList = Array.isArray(value);
+  const inner = indent + (isList ? '  ' : ' ');
+  const pieces = Object.entries(value).map(([key, item]) => {
+    const label = isList ? '' : `${JSON.stringify(key)}: `;
+    return label + wrapped(item, inner, label.length);
+  });
+  // A list of one list, as a polygon is, needs no line for its outer brackets.
+  if (isList && pieces.length === 1 && Array.isArray(value[0])) {
+    return `[${wrapped(value[0], indent, longestLine)}]`;
+  }
+  let text = isList ? `[\n${inner}${pieces[0]}` : `{${pieces[0]}`;
+  for (const piece of pieces.slice(1)) {
+    const lastBreak = text.lastIndexOf('\n');
+    const column = lastBreak < 0 ? indent.length + lead + text.length : text.length - lastBreak;
+    const fits =
+      !piece.startsWith('{') && column + piece.split('\n', 1)[0].length < longestLine - 2;
+    text += fits ? `, ${piece}` : `,\n${inner}${piece}`;
+  }
+  return text + (isList ? ']' : '}');
 }
 
 /**

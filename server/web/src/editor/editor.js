@@ -1,5 +1,6 @@
-// The Layers, Materials, World and JSON tabs, kept in step with the draft and its faults.
+// The Layers, Places, Materials, World and JSON tabs, kept in step with the draft and its faults.
 import { byId, el, prose } from '../dom.js';
+import { isGeoJson } from '../draft/file_names.js';
 import { pathOf, pointerOf } from '../draft/json_text.js';
 import { showTab } from '../panels/tabs.js';
 import { afterPress } from '../press.js';
@@ -8,9 +9,19 @@ import { Form } from './form.js';
 import { mountHelp } from './help.js';
 import { JsonTab } from './json_tab.js';
 import { listRows } from './lists.js';
+import { withNeedsMet } from './needs.js';
+import { placeRows } from './place_list.js';
 import { suggestion } from './suggestions.js';
 
-/** @typedef {import('./schema.js').Schema} Schema */
+/**
+ * @typedef {object} Workbench
+ * @property {import('../session.js').Session} session
+ * @property {import('./schema.js').Schema} schema
+ * @property {import('../places/pen.js').Pen} pen
+ * @property {import('../places/drawing.js').Drawing} [drawing] if there is a map to draw on
+ * @property {string[]} files the paths of those that the served worlds use
+ * @property {boolean} canEdit
+ */
 
 /** The keys that have a tab of their own, and those that the World tab leaves out besides. */
 const listTabs = ['layers', 'materials'];
@@ -33,37 +44,36 @@ function restoreFocus(key) {
  * @param {import('../draft/json_text.js').JsonText} json
  */
 function formContents(json) {
-  return JSON.stringify([json.brokenLine, { ...json.value([]), seed: undefined }]);
+  const values = { ...json.value([]), seed: undefined };
+  return JSON.stringify([json.brokenLine, json.keys(['places']), values]);
 }
 
 class Editor {
-  /**
-   * @param {import('../session.js').Session} session
-   * @param {Schema} schema
-   * @param {() => import('../ground.js').Area} visibleArea
-   * @param {boolean} canEdit
-   */
-  constructor(session, schema, visibleArea, canEdit) {
+  /** @param {Workbench} workbench */
+  constructor(workbench) {
+    const { session, pen, files, canEdit } = workbench;
     const { draft } = session;
+    const rasters = files.filter((file) => !isGeoJson(file));
+    this.workbench = workbench;
     this.session = session;
-    this.schema = schema;
-    this.canEdit = canEdit;
     this.jsonTab = new JsonTab(session, canEdit);
-    this.form = new Form(
-      draft,
-      (focus) => this.rebuild(focus),
-      (shape, path) =>
+    this.form = new Form(draft, (focus) => this.rebuild(focus), {
+      suggest: (shape, path) =>
         suggestion(shape, path, {
           json: draft.json,
           range: session.world.range,
-          area: visibleArea(),
+          area: pen.visibleArea(),
         }),
-    );
+      complete: (text, path) =>
+        withNeedsMet(text, path, { pen, rasters, range: session.world.range }),
+      rasters,
+    });
   }
 
   /** @param {string} [focus] by default, whatever has the focus now */
   rebuild(focus = document.activeElement?.getAttribute('data-focus') ?? '') {
-    const { form, schema } = this;
+    const { form } = this;
+    const { schema } = this.workbench;
     const { scrollTop } = byId('pages');
     form.watchers = [];
     for (const key of listTabs) {
@@ -71,6 +81,7 @@ class Editor {
       const note = el('p', { className: 'note' }, ...prose(list.description));
       this.#fill(key, [note, ...listRows(form, list, [key])]);
     }
+    this.#fill('places', placeRows(form, this.workbench));
     this.#fill('settings', form.members(schema, [], elsewhere));
     markRows(this.session.faults);
     byId('pages').scrollTop = scrollTop;
@@ -107,7 +118,7 @@ class Editor {
   #fill(id, rows) {
     const line = this.session.draft.json.brokenLine;
     const notice = el('p', { className: 'notice' });
-    if (!this.canEdit) {
+    if (!this.workbench.canEdit) {
       notice.append('This server has editing switched off.');
     } else if (line) {
       const onclick = () => this.reveal({ pointer: '', detail: '', line });
@@ -120,14 +131,10 @@ class Editor {
   }
 }
 
-/**
- * @param {import('../session.js').Session} session
- * @param {Schema} schema
- * @param {() => import('../ground.js').Area} visibleArea
- * @param {boolean} canEdit
- */
-export function mountEditor(session, schema, visibleArea, canEdit) {
-  const editor = new Editor(session, schema, visibleArea, canEdit);
+/** @param {Workbench} workbench */
+export function mountEditor(workbench) {
+  const editor = new Editor(workbench);
+  const { session, pen } = workbench;
   const { draft } = session;
   let { origin } = draft;
   let contents = formContents(draft.json);
@@ -138,6 +145,14 @@ export function mountEditor(session, schema, visibleArea, canEdit) {
     contents = formContents(draft.json);
     if (isElsewhere) editor.form.opened = {};
     if (isElsewhere || (author !== editor.form && contents !== before)) editor.rebuild();
+  });
+  // A place that a form has just made up is taken in hand, to be moved to where it belongs.
+  let places = draft.json.keys(['places']);
+  draft.on('change', ({ author }) => {
+    const before = places;
+    places = draft.json.keys(['places']);
+    const isMadeUp = author === editor.form && places.length > before.length;
+    if (isMadeUp && !pen.sketch) pen.select(places[places.length - 1]);
   });
   const show = () => showFaults(session, (fault) => editor.reveal(fault));
   session.on('faults', () => afterPress(show));

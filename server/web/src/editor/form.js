@@ -12,6 +12,14 @@ import { choiceOf } from './spellings.js';
 /** @typedef {import('./schema.js').Schema} Schema */
 /** @typedef {import('../draft/json_text.js').Path} Path */
 
+/**
+ * What the forms need to know that the schema does not say.
+ * @typedef {object} Advice
+ * @property {(shape: Schema, path: Path) => Record<string, any>} suggest values for a new object
+ * @property {(text: string, path: Path) => string} complete adds what a new item needs
+ * @property {string[]} rasters the paths of those that the server has
+ */
+
 /** An object with no more keys than this shows them all, but for the minor ones. */
 const fewKeys = 7;
 /** Of a longer one, this many of the first keys are shown even when they are not set. */
@@ -29,17 +37,22 @@ export class Form {
   /**
    * @param {import('../draft/draft.js').Draft} draft
    * @param {(focus?: string) => void} rebuild
-   * @param {(shape: Schema, path: Path) => Record<string, any>} suggest values for a new object
+   * @param {Advice} advice
    */
-  constructor(draft, rebuild, suggest) {
+  constructor(draft, rebuild, advice) {
     this.draft = draft;
     this.rebuild = rebuild;
-    this.suggest = suggest;
+    this.advice = advice;
   }
 
   /** @param {Path} path */
   get(path) {
     return this.draft.json.value(path);
+  }
+
+  /** @param {Schema} shape a type that reads a file is of no use until the server has one */
+  canUse({ required }) {
+    return !required?.includes('file') || this.advice.rasters.length > 0;
   }
 
   /** @param {() => void} watcher is run now, and after each edit until the next rebuild */
@@ -117,7 +130,9 @@ export class Form {
         this.#presence(label, path),
       );
     }
-    return field(label, pointerOf(path), schema, value, (changed, gesture) => {
+    const names = this.#namesFor(path);
+    const described = names ? { ...schema, enum: names } : schema;
+    return field(label, pointerOf(path), described, value, (changed, gesture) => {
       // An item that is emptied keeps its place in its list, and the server says what it lacks.
       const isItem = typeof path.at(-1) === 'number';
       const text = setValue(this.draft.text, path, isItem ? (changed ?? '') : changed);
@@ -136,11 +151,18 @@ export class Form {
     const shape = shapeOf(schema, value);
     const rows = this.members(shape, path, ['mute']);
     if (!schema.oneOf) return rows;
-    const options = typesAt(schema, path);
+    const options = typesAt(schema, path).filter((option) => this.canUse(option));
     const choice = { enum: options.map(({ title }) => title), description: shape.description };
     const retype = (/** @type {string} */ type) => {
       const next = shapeOf(schema, { type });
-      this.restructure(retyped(this.draft, path, shape, next, this.suggest(next, path)));
+      const { text, shelf } = retyped(
+        this.draft,
+        path,
+        shape,
+        next,
+        this.advice.suggest(next, path),
+      );
+      this.restructure({ text: this.advice.complete(text, path), shelf });
     };
     const type = value?.type ?? (shape.required?.includes('type') ? '' : shape.title);
     return [field('Type', pointerOf([...path, 'type']), choice, type, retype), ...rows];
@@ -167,6 +189,16 @@ export class Form {
     };
     if (open) fill();
     return details;
+  }
+
+  /**
+   * The places or the files from which a key's value is chosen, if it names one.
+   * @param {Path} path
+   */
+  #namesFor(path) {
+    if (path.at(-1) === 'file') return this.advice.rasters;
+    const namesPlace = path.at(-1) === 'place' || path.at(-2) === 'rivers';
+    return namesPlace ? this.draft.json.keys(['places']) : undefined;
   }
 
   /**

@@ -28,6 +28,21 @@ function difference(old, text) {
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
+/**
+ * Left to itself, Chromium keeps the colour of the text that is typed over in an inline style,
+ * which the Content-Security-Policy then reports.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeOverSelection({ inputType, data }, view) {
+  const { state } = view;
+  if (inputType !== 'insertText' || !data || state.selection.main.empty || state.readOnly) {
+    return false;
+  }
+  view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  return true;
+}
+
 export class JsonTab {
   #session;
   #view;
@@ -55,6 +70,7 @@ export class JsonTab {
         indentOnInput(),
         jsonLook,
         keymap.of([...defaultKeymap, { key: 'F8', run: nextDiagnostic }]),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.lineWrapping,
         EditorState.readOnly.of(!canEdit),
         EditorView.contentAttributes.of({ 'aria-label': 'World file' }),

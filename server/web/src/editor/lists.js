@@ -12,6 +12,9 @@ import { nextInSeries, withBandsInStep } from './suggestions.js';
 /** @typedef {import('./schema.js').Schema} Schema */
 /** @typedef {import('../draft/json_text.js').Path} Path */
 
+const noFileHelp =
+  'It reads a file, and this server has none. Serve a world that uses one, with `--worlds FOLDER`.';
+
 /**
  * What an item is called in its heading, in its buttons and in a fault.
  * @param {any} item
@@ -88,13 +91,12 @@ class List {
     const focus = { className: 'add', 'data-focus': `${pointerOf(this.path)}#add` };
     const { items } = this.schema;
     if (!items.oneOf) return el('button', { ...focus, onclick: () => this.#add(items) }, label);
-    const buttons = typesAt(items, this.path).map((shape) =>
-      el(
-        'button',
-        { 'data-help': shape.description, onclick: () => this.#add(shape) },
-        shape.title,
-      ),
-    );
+    const buttons = typesAt(items, this.path).map((shape) => {
+      const disabled = !this.form.canUse(shape);
+      const help = disabled ? noFileHelp : shape.description;
+      const onclick = () => this.#add(shape);
+      return el('button', { 'data-help': help, disabled, onclick }, shape.title);
+    });
     const choices = el('div', { className: 'chips' }, ...buttons);
     return el('details', { className: 'adder' }, el('summary', focus, label), choices);
   }
@@ -144,13 +146,14 @@ class List {
       const text = setValue(form.draft.text, path, minimalValue(this.schema));
       return form.restructure({ text });
     }
-    const suggested = shape.properties && form.suggest(shape, [...path, items.length]);
+    const suggested = shape.properties && form.advice.suggest(shape, [...path, items.length]);
     const least = minimalValue(shape);
     const { index, item } = this.isSeries
       ? nextInSeries(items, shape)
       : { index: items.length, item: suggested ? { ...least, ...suggested } : least };
     const pointer = pointerOf([...path, index]);
-    const text = withBandsInStep(insertItem(form.draft.text, path, index, item), path, true);
+    const added = withBandsInStep(insertItem(form.draft.text, path, index, item), path, true);
+    const text = form.advice.complete(added, [...path, index]);
     this.#commit(text, (i) => (i < index ? i : i + 1), suggested && pointer, pointer);
   }
 

@@ -59,18 +59,14 @@ export function shapeOf(schema, value) {
 }
 
 /**
- * The types of a variant that can be used at a place. Only objects can be masked by material, and
- * the forms cannot yet draw a place or choose a file.
+ * The types of a variant that can be used at a path. Only objects can be masked by material.
  * @param {Schema} schema
  * @param {import('../draft/json_text.js').Path} path
  * @returns {Schema[]}
  */
 export function typesAt({ oneOf }, path) {
   return oneOf.filter(
-    (/** @type {Schema} */ { title, required = [] }) =>
-      (title !== 'material' || path[0] === 'objects') &&
-      !required.includes('place') &&
-      !required.includes('file'),
+    (/** @type {Schema} */ { title }) => title !== 'material' || path[0] === 'objects',
   );
 }
 

@@ -1,19 +1,19 @@
 // The Undo and Redo buttons and their keys. The forms and the JSON tab share the draft's history.
 import { byId } from '../dom.js';
 
-/** @param {import('../draft/draft.js').Draft} draft */
-export function mountUndo(draft) {
+/** @param {import('../places/pen.js').Pen} pen knows whether a sketch's history comes first */
+export function mountUndo(pen) {
   const [undo, redo] = [byId('undo'), byId('redo')];
-  undo.onclick = () => draft.undo();
-  redo.onclick = () => draft.redo();
+  undo.onclick = () => pen.history.undo();
+  redo.onclick = () => pen.history.redo();
   const refresh = () => {
     const focused = document.activeElement;
-    undo.disabled = !draft.canUndo;
-    redo.disabled = !draft.canRedo;
+    undo.disabled = !pen.history.canUndo;
+    redo.disabled = !pen.history.canRedo;
     if (focused === undo && undo.disabled) redo.focus();
     if (focused === redo && redo.disabled) undo.focus();
   };
-  draft.on('change', refresh);
+  pen.on('change', refresh);
   refresh();
 
   /**
@@ -28,8 +28,8 @@ export function mountUndo(draft) {
     if (document.activeElement?.matches('input:not([type])')) {
       document.activeElement.dispatchEvent(new Event('change'));
     }
-    if (isRedo) draft.redo();
-    else draft.undo();
+    if (isRedo) pen.history.redo();
+    else pen.history.undo();
   };
   addEventListener('keydown', (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey) return;

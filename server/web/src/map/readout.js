@@ -1,21 +1,13 @@
-// The height and coordinates under the pointer, or at the centre for touch and keyboard.
+// What lies under the pointer, or at the centre for touch and keyboard.
 import { Refusal, requestJson, worldUrl } from '../api.js';
 import { byId } from '../dom.js';
 import { groundOf } from '../ground.js';
 import { Latest } from '../latest.js';
+import { roughly, spelt } from '../numbers.js';
+import { lookOf, waterKinds } from './field_looks.js';
 import { placeUnder } from './pointing.js';
 
-/**
- * @param {number} value
- * @param {number} places
- */
-function spelt(value, places) {
-  const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
-  return value
-    .toLocaleString('en', digits)
-    .replace(/^-(?=[0.]*$)/, '')
-    .replace('-', '−');
-}
+const alwaysRead = ['water', 'depth', 'flow', 'rain', 'temperature'];
 
 /**
  * @param {import('../api.js').World} world
@@ -32,15 +24,34 @@ function placeText(world, lon, lat) {
 }
 
 /**
- * @param {import('../session.js').Session} session
+ * @param {Record<string, number>} fields
+ * @param {string} [shown] the field that the map is coloured by
+ */
+function factsText(fields, shown) {
+  const { water, depth, flow, rain, temperature } = fields;
+  const isOther = shown && shown in fields && !alwaysRead.includes(shown);
+  const facts = [
+    isOther && `${shown} ${roughly(fields[shown], 4)}${lookOf(shown).unit}`,
+    water ? `${waterKinds[water]} ${spelt(depth, depth < 100 ? 1 : 0)} m deep` : 'dry',
+    flow > 0 && `${roughly(flow, 2)} m³/s`,
+    temperature !== undefined && `${spelt(temperature, 1)} °C`,
+    rain !== undefined && `${spelt(rain, 0)} mm of rain`,
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+/**
+ * @param {import('../stage.js').Stage} stage
  * @param {import('maplibre-gl').Map} map
  */
-export function mountReadout(session, map) {
+export function mountReadout(stage, map) {
+  const { session } = stage;
   const requests = new Latest();
   /** @type {import('maplibre-gl').Point | undefined} */
   let pointer;
-  /** @type {(height: string, place: string) => void} */
-  const show = (height, place) => {
+  /** @type {(height: string, place: string, facts?: string) => void} */
+  const show = (height, place, facts = '') => {
+    byId('facts').textContent = facts;
     byId('height').textContent = height;
     byId('place').textContent = place;
   };
@@ -50,10 +61,14 @@ export function mountReadout(session, map) {
       const place = pointer ? placeUnder(map, pointer) : map.getCenter();
       if (!place) return show('', 'No ground here');
       const { lng: lon, lat } = place.wrap();
-      const url = worldUrl(world, '/height', { lon, lat });
+      const { field } = stage;
+      const names = world.fields.map(({ name }) => name);
+      const fields = names.filter((name) => name === field || alwaysRead.includes(name));
+      const url = worldUrl(world, '/height', { lon, lat, fields });
       try {
         const reply = await requestJson(url, { giveUp, init: { cache: 'no-store' } });
-        show(`${spelt(reply.height, 1)} m`, `${reply.material}  ${placeText(world, lon, lat)}`);
+        const where = `${reply.material}  ${placeText(world, lon, lat)}`;
+        show(`${spelt(reply.height, 1)} m`, where, factsText(reply.fields, field));
       } catch (error) {
         show('', placeText(world, lon, lat));
         if (!(error instanceof Refusal)) throw error;
@@ -69,6 +84,6 @@ export function mountReadout(session, map) {
   map.on('mouseout', () => pointAt());
   map.on('moveend', () => pointAt());
   session.on('open', () => show('', ''));
-  session.on('world', refresh);
+  stage.on('view', refresh);
   refresh();
 }

@@ -1,17 +1,15 @@
 // The 3D map.
-import { Map as MapLibre, NavigationControl, setWorkerUrl } from 'maplibre-gl';
+import { LngLatBounds, Map as MapLibre, NavigationControl, setWorkerUrl } from 'maplibre-gl';
 import { siteUrl, worldUrl } from '../api.js';
 import { circumference, groundOf, metresPerPixel } from '../ground.js';
 import { explain } from '../messages.js';
 import { outage } from '../outage.js';
+import { MapStyle } from './map_style.js';
 import { servedTiles } from './tiles.js';
 
 /** @typedef {import('../api.js').World} World */
 /** @typedef {import('../address.js').Camera} Camera */
-
-/** @typedef {{picture: string, heights: string}} Urls the tiles of each source */
-
-const sourceIds = /** @type {const} */ (['picture', 'heights']);
+/** @typedef {import('./views.js').Drape} Drape */
 
 /** @type {import('maplibre-gl').SkySpecification} */
 const sky = {
@@ -37,12 +35,11 @@ export function suggestedCamera({ view: { lon, lat, zoom } }) {
 }
 
 export class TerrainMap {
-  /** @type {{urls: Urls, surface: string, exaggeration: number} | undefined} */
+  /** @type {Drape & {surface: string, exaggeration: number} | undefined} */
   #wanted;
   /** @type {{surface: string, camera: Camera} | undefined} where to go once the style is ready */
   #arrival;
-  /** @type {Urls | undefined} */
-  #urls;
+  #style;
   #surface = '';
   #exaggeration = NaN;
   #isReady = false;
@@ -68,6 +65,7 @@ export class TerrainMap {
         layers: [{ id: 'haze', type: 'background', paint: { 'background-color': '#44596b' } }],
       },
     });
+    this.#style = new MapStyle(this.map);
     corner.append(new NavigationControl({ visualizePitch: true }).onAdd(this.map));
     const explainTile = explain('Part of the map cannot be shown');
     this.map.on('error', ({ error }) => explainTile(/** @type {Error} */ (error)));
@@ -94,15 +92,31 @@ export class TerrainMap {
    * Old tiles stay until new ones replace them. One set of tiles loads at a time, and then the
    * newest that was asked for, so a drag builds no backlog.
    * @param {World} world
-   * @param {import('./views.js').Drape} drape
+   * @param {Drape} drape
    * @param {number} exaggeration
    */
-  show(world, { tiles: picture, hasFlatSea = false }, exaggeration) {
-    const heights = servedTiles(
-      worldUrl(world, '/tiles/{z}/{x}/{y}.png', { flat_sea: hasFlatSea }),
-    );
-    this.#wanted = { urls: { picture, heights }, surface: world.surface, exaggeration };
+  show(world, { sources, layers, hasFlatSea = false }, exaggeration) {
+    const url = worldUrl(world, '/tiles/{z}/{x}/{y}.png', { flat_sea: hasFlatSea });
+    /** @type {import('./map_style.js').TileSource} */
+    const ground = {
+      type: 'raster-dem',
+      tiles: [servedTiles(url)],
+      encoding: 'terrarium',
+      tileSize: 256,
+      maxzoom: 24,
+    };
+    const { surface } = world;
+    this.#wanted = { sources: { ...sources, ground }, layers, surface, exaggeration };
     this.#catchUp();
+  }
+
+  /**
+   * Draws features over every view, in place of those that last had this id.
+   * @param {Parameters<MapStyle['overlay']>} overlay
+   */
+  overlay(...overlay) {
+    if (this.#isReady) this.#style.overlay(...overlay);
+    else this.map.once('style.load', () => this.#style.overlay(...overlay));
   }
 
   /** Drops the tiles and their requests, for a world that has nothing to do with the last. */
@@ -138,6 +152,19 @@ export class TerrainMap {
     this.map.flyTo({ center: [lon, lat], ...rest, duration: 3000 });
   }
 
+  /**
+   * Looks straight down on some places, clear of the controls at the map's top and foot.
+   * @param {[number, number][]} places
+   */
+  frame(places) {
+    const bounds = places.reduce((box, place) => box.extend(place), new LngLatBounds());
+    const { clientWidth, clientHeight } = this.map.getContainer();
+    const side = clientWidth / 7;
+    const padding = { left: side, right: side, top: clientHeight / 6, bottom: clientHeight / 3 };
+    const maxZoom = places.length > 1 ? 21 : this.map.getZoom();
+    this.map.fitBounds(bounds, { padding, maxZoom, pitch: 0, duration: 1200 });
+  }
+
   /** @returns {import('../ground.js').Area} as wide as the map is at its centre */
   visibleArea() {
     const { lon, lat, zoom } = this.camera();
@@ -148,21 +175,13 @@ export class TerrainMap {
 
   #catchUp() {
     if (!this.#wanted || !this.#isReady) return;
-    const { urls, surface, exaggeration } = this.#wanted;
-    const stale = sourceIds.filter((id) => urls[id] !== this.#urls?.[id]);
-    const isLoading = this.#urls && sourceIds.some((id) => !this.map.isSourceLoaded(id));
-    const isBlocked = isLoading && stale.length > 0;
+    const { sources, layers, surface, exaggeration } = this.#wanted;
+    const isBlocked = this.#style.wouldInterrupt(sources);
     if (isBlocked && !outage.isOn) return;
     this.#wanted = undefined;
     // Tiles that keep failing would hold up the next set for ever.
     if (isBlocked) this.#removeSources();
-    const isNew = !this.#urls;
-    this.#urls = urls;
-    if (isNew) this.#addSources(urls);
-    for (const id of isNew ? [] : stale) {
-      const source = /** @type {import('maplibre-gl').RasterTileSource} */ (this.map.getSource(id));
-      source.setTiles([urls[id]]);
-    }
+    this.#style.set(sources, layers);
     this.#project(surface);
     this.#exaggerate(exaggeration);
   }
@@ -176,32 +195,16 @@ export class TerrainMap {
   }
 
   #removeSources() {
-    if (!this.#urls) return;
-    this.#urls = undefined;
+    if (!this.#isReady) return;
     this.#exaggeration = NaN;
-    this.map.setTerrain(null).removeLayer('picture');
-    for (const id of sourceIds) this.map.removeSource(id);
-  }
-
-  /** @param {Urls} urls */
-  #addSources({ picture, heights }) {
-    const common = { tileSize: 256, maxzoom: 24 };
-    const paint = { 'raster-fade-duration': 0 };
-    this.map
-      .addSource('picture', { type: 'raster', tiles: [picture], ...common })
-      .addSource('heights', {
-        type: 'raster-dem',
-        tiles: [heights],
-        encoding: 'terrarium',
-        ...common,
-      })
-      .addLayer({ id: 'picture', type: 'raster', source: 'picture', paint });
+    this.map.setTerrain(null);
+    this.#style.set({}, []);
   }
 
   /** @param {number} exaggeration */
   #exaggerate(exaggeration) {
     if (exaggeration === this.#exaggeration) return;
     this.#exaggeration = exaggeration;
-    this.map.setTerrain({ source: 'heights', exaggeration });
+    this.map.setTerrain({ source: 'ground', exaggeration });
   }
 }

@@ -93,14 +93,48 @@ map.camera.setView({
   return page(head, script);
 }
 
-/** @type {Snippet} */
-function godot(world, { lon, lat, zoom }) {
+/**
+ * The chunk of 128 cells at the centre.
+ * @param {import('../api.js').World} world
+ * @param {import('../address.js').Camera} camera
+ * @param {string} extension
+ */
+function centreChunk(world, { lon, lat, zoom }, extension) {
   const spacing = 2 ** Math.max(0, Math.round(Math.log2(4 * metresPerPixel(zoom + 1))));
   const { x, z } = groundOf(lon, lat);
   const [cx, cz] = [x, z].map((metres) => Math.floor(metres / (128 * spacing)));
-  const url = lastingUrl(world, `/chunks/${cx}/${cz}.glb`, { size: 128, spacing });
-  return `# Godot 4
-extends Node3D
+  const query = { size: 128, spacing, footprint: spacing };
+  return { spacing, url: lastingUrl(world, `/chunks/${cx}/${cz}.${extension}`, query) };
+}
+
+/** @type {Snippet} */
+function godot3(world, camera) {
+  const { spacing, url } = centreChunk(world, camera, 'f32');
+  return `extends MeshInstance
+
+func _ready():
+\tvar http = HTTPRequest.new()
+\tadd_child(http)
+\thttp.request(${quoted(url)})
+\tvar heights = StreamPeerBuffer.new()
+\theights.data_array = yield(http, "request_completed")[3]
+\tvar surface = SurfaceTool.new()
+\tsurface.begin(Mesh.PRIMITIVE_TRIANGLES)
+\tsurface.add_smooth_group(true)
+\tfor z in 129:
+\t\tfor x in 129:
+\t\t\tsurface.add_vertex(Vector3(x * ${spacing}, heights.get_float(), z * ${spacing}))
+\t\t\tif x < 128 and z < 128:
+\t\t\t\tfor step in [0, 1, 130, 0, 130, 129]:
+\t\t\t\t\tsurface.add_index(z * 129 + x + step)
+\tsurface.generate_normals()
+\tmesh = surface.commit()`;
+}
+
+/** @type {Snippet} */
+function godot4(world, camera) {
+  const { url } = centreChunk(world, camera, 'glb');
+  return `extends Node3D
 
 func _ready():
 \tvar http := HTTPRequest.new()
@@ -114,4 +148,10 @@ func _ready():
 }
 
 /** @type {Record<string, Snippet>} */
-export const snippets = { curl, MapLibre: mapLibre, Cesium: cesium, Godot: godot };
+export const snippets = {
+  curl,
+  MapLibre: mapLibre,
+  Cesium: cesium,
+  'Godot 4': godot4,
+  'Godot 3': godot3,
+};

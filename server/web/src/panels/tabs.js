@@ -1,5 +1,9 @@
 // The panel's tabs, and folding it away.
 import { byId } from '../dom.js';
+import { Events } from '../events.js';
+
+/** Emits "change" when another tab is chosen. */
+export const tabEvents = new Events();
 
 /** @param {boolean} isFolded */
 function fold(isFolded) {
@@ -16,12 +20,18 @@ function choose(id) {
     byId(page).hidden = page !== id;
   }
   byId('panel').dataset.tab = id;
+  tabEvents.emit('change');
 }
 
 /** @param {string} id of a tab's page */
 export function showTab(id) {
   choose(id);
   fold(false);
+}
+
+/** Folds the panel on a phone, where it covers most of the map. */
+export function makeRoomForMap() {
+  if (matchMedia('(max-width: 720px)').matches) fold(true);
 }
 
 export function mountTabs() {
@@ -37,5 +47,5 @@ export function mountTabs() {
   });
   choose('layers');
   byId('fold').onclick = () => fold(!document.body.classList.contains('folded'));
-  fold(matchMedia('(max-width: 720px)').matches);
+  makeRoomForMap();
 }

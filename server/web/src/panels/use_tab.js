@@ -1,11 +1,12 @@
-// The Use tab: the world file, a heightmap of the view, and code for other clients.
-import { requestBlob, requestJson, siteUrl } from '../api.js';
+// The Use tab: the world file, the style, code for other clients, and exports of the view.
+import { lastingUrl, requestBlob, requestJson, siteUrl } from '../api.js';
 import { byId, el, segments, singleClick } from '../dom.js';
 import { areaUrl, rounded } from '../ground.js';
 import { explain } from '../messages.js';
+import { exportCommands, needsWorldFile } from './export_commands.js';
 import { copy, download, fileStem } from './files.js';
 import { snippets } from './snippets.js';
-import { chooseWorldFile, saveWorldFile } from './world_file.js';
+import { chooseWorldFile, saveWorldFile, worldFileName } from './world_file.js';
 
 /** @typedef {import('../session.js').Session} Session */
 /** @typedef {import('../stage.js').Stage} Stage */
@@ -20,12 +21,62 @@ function select(label, options) {
 }
 
 /**
+ * A box of code, and the button that copies it.
+ * @param {string} noun
+ */
+function codeBox(noun) {
+  const label = { tabIndex: 0, role: 'region', 'aria-label': noun };
+  const code = el('pre', { id: noun.toLowerCase().replace(' ', '-'), ...label });
+  const onclick = () => copy(code.textContent ?? '', `${noun} copied`);
+  const button = el('button', { onclick }, `Copy ${noun[0].toLowerCase()}${noun.slice(1)}`);
+  return { code, button };
+}
+
+/** @param {Session} session */
+function styleSection(session) {
+  const { code, button } = codeBox('Style URL');
+  const refresh = () => (code.textContent = lastingUrl(session.world, '/style.json'));
+  session.on('world', refresh);
+  refresh();
+  return [
+    el('h2', {}, 'The atlas as a MapLibre style'),
+    el('div', { className: 'row' }, code, button),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Stage} stage
+ * @param {import('../api.js').Catalogue} catalogue
+ */
+function exportSection(session, stage, catalogue) {
+  const names = Object.keys(exportCommands);
+  const product = select('Export', Object.fromEntries(names.map((name) => [name, name])));
+  const { code, button } = codeBox('Command');
+  const note = el('p', { className: 'note' });
+  const refresh = () => {
+    const { world, draft } = session;
+    const file = needsWorldFile(world, catalogue) ? worldFileName(draft) : undefined;
+    code.textContent = exportCommands[product.value]({ world, area: stage.visibleArea(), file });
+    const where = world.files ? 'into the folder that holds its other files' : 'first';
+    note.textContent = file ? `Download the world file ${where}, and run the command there.` : '';
+    note.hidden = !file;
+  };
+  product.onchange = refresh;
+  stage.on('view', refresh);
+  refresh();
+  const row = el('div', { className: 'row' }, product, button);
+  return [el('h2', {}, 'Export the area in view'), code, row, note];
+}
+
+/**
  * @param {import('../draft/draft.js').Draft} draft
  * @param {boolean} canEdit
  */
 function worldFileSection(draft, canEdit) {
+  const onclick = singleClick(() => saveWorldFile(draft));
   const buttons = [
-    el('button', { onclick: singleClick(() => saveWorldFile(draft)) }, 'Download world file'),
+    el('button', { className: 'primary', onclick }, 'Download world file'),
     canEdit && el('button', { onclick: () => chooseWorldFile(draft) }, 'Open a file'),
   ];
   return [el('h2', {}, 'World file'), el('div', { className: 'row' }, ...buttons)];
@@ -88,7 +139,7 @@ function heightmapSection(session, stage) {
  * @param {Stage} stage
  */
 function snippetSection(session, stage) {
-  const code = el('pre', { id: 'snippet', tabIndex: 0, role: 'region', 'aria-label': 'Snippet' });
+  const { code, button } = codeBox('Snippet');
   const names = Object.keys(snippets);
   let client = names[0];
   const refresh = () => (code.textContent = snippets[client](session.world, stage.camera()));
@@ -99,25 +150,26 @@ function snippetSection(session, stage) {
   stage.on('view', refresh);
   refresh();
   const group = { className: 'segments', role: 'radiogroup', 'aria-label': 'Client' };
-  const onclick = () => copy(code.textContent ?? '', 'Snippet copied');
   return [
     el('h2', {}, 'In your own map or game'),
     el('div', group, ...segments('client', names, client, choose)),
     code,
-    el('button', { className: 'primary', onclick }, 'Copy snippet'),
+    button,
   ];
 }
 
 /**
  * @param {Session} session
  * @param {Stage} stage
- * @param {boolean} canEdit
+ * @param {import('../api.js').Catalogue} catalogue
  */
-export function mountUseTab(session, stage, canEdit) {
+export function mountUseTab(session, stage, catalogue) {
   byId('use').append(
+    ...worldFileSection(session.draft, catalogue.inline_worlds),
+    ...styleSection(session),
     ...snippetSection(session, stage),
+    ...exportSection(session, stage, catalogue),
     ...heightmapSection(session, stage),
-    ...worldFileSection(session.draft, canEdit),
     el(
       'p',
       { className: 'note links' },
