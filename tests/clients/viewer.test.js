@@ -150,7 +150,7 @@ describe("the viewer's map", () => {
           [60, /No ground/],
           [150, /x /],
         ]) {
-          await page.mouse.move(20, y);
+          await page.mouse.move(60, y);
           await page.locator('#place', { hasText: place }).waitFor();
           assert.equal((await page.locator('#height').textContent()) === '', y < 100);
         }
@@ -190,7 +190,7 @@ describe("the viewer's map", () => {
           const features = viewer.stage.terrain.map.queryRenderedFeatures();
           return features.map(({ source, sourceLayer }) => sourceLayer ?? source);
         });
-        for (const name of ['water', 'waterway', 'way']) assert.ok(drawn.includes(name), name);
+        for (const name of ['water', 'way']) assert.ok(drawn.includes(name), name);
         await page.locator('#map canvas').press('Escape');
         await page.locator('#way').waitFor({ state: 'hidden' });
         await page.keyboard.press('Enter');

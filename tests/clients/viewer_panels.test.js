@@ -18,7 +18,7 @@ describe("the viewer's panels", () => {
       await ui.picturesLoaded(page, '#map img');
     }));
 
-  test('the first page is terra with its comments, while a bare place means the default world', () =>
+  test('the first page is terra with its comments, and a bare place means the default world', () =>
     rig.visit(
       '',
       async (page) => {

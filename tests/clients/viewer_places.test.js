@@ -165,7 +165,7 @@ for (const [surface, area] of [
 describe('places in a text', () => {
   const isle = readFileSync(`${root}config/worlds/isle.json`, 'utf8');
 
-  test("each of the isle's is renamed with its uses, or removed with what depends on it", async () => {
+  test("the isle's are renamed with their uses, and removed with what needs them", async () => {
     const { json } = deskWith(isle).draft;
     for (const name of json.keys(['places'])) {
       const renamed = viewer.withPlaceRenamed(json, name, 'A "b"/c');
@@ -184,13 +184,12 @@ describe('places in a text', () => {
   });
 
   test('a vertex of any GeoJSON is moved, added and removed, and rings stay closed', () => {
-    const textWith = (
-      ring,
-      point,
-    ) => `{"places": {"Lake": {"type": "FeatureCollection", "features": [
-      {"type": "Feature", "geometry": {"type": "MultiPolygon", "coordinates": [[[${ring}]]]}},
-      // The well.
-      {"type": "Feature", "geometry": {"type": "Point", "coordinates": [${point}, /* deep */ -7]}}]}}}`;
+    const textWith = (ring, point) => `{"places": {"Lake": {"type": "FeatureCollection",
+      "features": [
+        {"type": "Feature", "geometry": {"type": "MultiPolygon", "coordinates": [[[${ring}]]]}},
+        // The well.
+        {"type": "Feature",
+         "geometry": {"type": "Point", "coordinates": [${point}, /* deep */ -7]}}]}}}`;
     const { draft, pen } = deskWith(textWith('[0, 0], [90, 0], [0, 90], [0, 0]', '1, 2'));
     pen.select('Lake');
     pen.touch({ part: 0, index: 1 });
