@@ -35,12 +35,15 @@ describe('the pen', () => {
         await make('Ridge', [-60, -60], [60, -60]);
         await button(page, 'Draw a point').click();
         await make('Town site', [0, 0]);
+        await ui.tab(page, 'Places');
+        await button(page, 'Reshape ridge').click();
+        await button(page, 'Add a point after point 1').click();
 
         assert.deepEqual(await ui.faults(page), []);
         const { id, definition } = await shown(page);
         const at = ([x, z]) => rig.knoll.json(`/worlds/${id}/height?x=${x}&z=${z}`);
         const [town, ridge, sea] = await Promise.all(
-          [[0, 0], definition.places.ridge.coordinates[0], [3000, 0]].map(at),
+          [[0, 0], definition.places.ridge.coordinates[2], [3000, 0]].map(at),
         );
         assert.equal(town.material, 'town');
         assert.ok(sea.height < 0 && town.height > 0 && ridge.height > town.height);
@@ -76,7 +79,7 @@ describe('the pen', () => {
         assertNear(start[0], 179.9, 0.001);
         assertNear(end[0], 179.9 + (100 * 360) / 512 / 2 ** 9 - 360, 0.002);
 
-        await tabTo(handle(page, 0));
+        await tabTo(handle(page, 1));
         await press('Enter', 'Shift+ArrowUp', 'Shift+ArrowUp');
         const [, bend] = await line();
         assert.ok(bend[0] > 179.9 && bend[1] > 50.02, `${bend}`);

@@ -84,14 +84,22 @@ function actionsFor(page, network, model, { below, pick }, groundAt) {
     record({ places: { ...world.now.places, [made]: shape } });
     take({ name: made });
   };
+  // Undo goes on into the world's history once a sketch has none left.
+  const historyFor = (way) => (way < 0 && model.history.at === 0 ? world : model.history);
   const travel = (label, keys, way) =>
-    model.history.states[model.history.at + way] &&
+    historyFor(way).states[historyFor(way).at + way] &&
     (async () => {
       if (below(2)) await ui.button(page, label).click();
       else await page.keyboard.press(keys);
+      model.history = historyFor(way);
       model.history.at += way;
       if (name && !(name in world.now.places)) take({});
     });
+  const cancelByMistake = async () => {
+    await ui.button(page, 'Cancel').click();
+    await page.keyboard.press('Control+z');
+    model.history = sketch;
+  };
   const isReady = shape && count >= kinds[shape.kind].least;
   const start = async () => {
     const kind = pick(Object.keys(kinds));
@@ -123,6 +131,7 @@ function actionsFor(page, network, model, { below, pick }, groundAt) {
     [2, count > 0 && (sketch || count > kinds[shape.kind].least) && remove],
     [2, travel('Undo', 'Control+z', -1)],
     [3, travel('Redo', 'Control+y', 1)],
+    [2, sketch && count > 0 && cancelByMistake],
     [1, dice],
     [1, async () => pick(troubles)()],
   ];
@@ -157,12 +166,16 @@ describe('random sequences of drawing', () => {
           const model = { world: history, history, sketch: null, name: null };
           const random = seeded(seed);
           network.hold();
-          for (let step = 0; step < stepsInEach; ++step) {
+          const isEmpty = () => Object.keys(history.now.places).length === 0;
+          for (let step = 0; step < stepsInEach || isEmpty(); ++step) {
             await random.pick(actionsFor(page, network, model, random, groundAt))();
             await assertDraftIs(page, history.now, pixel);
           }
-          assert.ok(history.states.some(({ places }) => Object.keys(places).length > 0));
-          if (model.sketch) await ui.button(page, 'Cancel').click();
+          // A step in the world takes Undo away from any sketch.
+          await ui.button(page, 'Random seed').click();
+          const last = await ui.seedBox(page).inputValue();
+          history.record({ places: history.now.places, seed: last });
+          await assertDraftIs(page, history.now, pixel);
 
           network.restore();
           network.release();

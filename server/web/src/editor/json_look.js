@@ -13,6 +13,8 @@ const frame = {
   '.cm-gutter-lint': { width: '1.1em' },
   '.cm-gutter-lint .cm-gutterElement': { padding: '0.35em 0.1em' },
   '.cm-lint-marker': { width: '0.8em', height: '0.8em' },
+  // What is left of a long line hangs under it, clear of the next line's start.
+  '.cm-line': { paddingLeft: 'calc(8ch + 6px)', textIndent: '-8ch' },
   '.cm-activeLine': { background: '#ffffff0a' },
   '.cm-lintRange-error': { backgroundColor: '#ff9b8a26' },
   '.cm-tooltip': { maxWidth: '320px', background: 'var(--hover)' },

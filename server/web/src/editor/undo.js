@@ -1,15 +1,15 @@
 // The Undo and Redo buttons and their keys. The forms and the JSON tab share the draft's history.
 import { byId } from '../dom.js';
 
-/** @param {import('../places/pen.js').Pen} pen knows whether a sketch's history comes first */
+/** @param {import('../places/pen.js').Pen} pen joins a sketch's history to the draft's */
 export function mountUndo(pen) {
   const [undo, redo] = [byId('undo'), byId('redo')];
-  undo.onclick = () => pen.history.undo();
-  redo.onclick = () => pen.history.redo();
+  undo.onclick = () => pen.undo();
+  redo.onclick = () => pen.redo();
   const refresh = () => {
     const focused = document.activeElement;
-    undo.disabled = !pen.history.canUndo;
-    redo.disabled = !pen.history.canRedo;
+    undo.disabled = !pen.canUndo;
+    redo.disabled = !pen.canRedo;
     if (focused === undo && undo.disabled) redo.focus();
     if (focused === redo && redo.disabled) undo.focus();
   };
@@ -28,8 +28,8 @@ export function mountUndo(pen) {
     if (document.activeElement?.matches('input:not([type])')) {
       document.activeElement.dispatchEvent(new Event('change'));
     }
-    if (isRedo) pen.history.redo();
-    else pen.history.undo();
+    if (isRedo) pen.redo();
+    else pen.undo();
   };
   addEventListener('keydown', (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey) return;

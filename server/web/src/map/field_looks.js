@@ -8,6 +8,7 @@
  * @property {[number, number]} [range] by default, it is fitted to the view
  * @property {number} [decades] for a logarithmic scale, the powers of ten that it spans
  * @property {string} [none] the colour of 0, where that means that there is nothing to measure
+ * @property {boolean} [needsCoast] it runs on over the sea, so the coast is drawn on it
  * @property {boolean} [showsBed] it describes the ground under water, and not the water's surface
  */
 
@@ -27,8 +28,16 @@ const looks = {
   above_water: { unit: ' m', colors: ['#1f7f7a', '#a5d6a7', '#f4ecc0', '#cf9a52', '#6e3f1a'] },
   hillside: { unit: '°', colors: heat },
   slope: { unit: '°', colors: heat, showsBed: true },
-  rain: { unit: ' mm', colors: ['#e9cf94', '#c5e0a5', '#52b5b0', '#2470b3', '#1c2a78'] },
-  temperature: { unit: ' °C', colors: ['#33479f', '#7fb6d9', '#f6f3cf', '#f5a05a', '#b3202c'] },
+  rain: {
+    needsCoast: true,
+    unit: ' mm',
+    colors: ['#e9cf94', '#c5e0a5', '#52b5b0', '#2470b3', '#1c2a78'],
+  },
+  temperature: {
+    needsCoast: true,
+    unit: ' °C',
+    colors: ['#33479f', '#7fb6d9', '#f6f3cf', '#f5a05a', '#b3202c'],
+  },
 };
 
 /**

@@ -2,7 +2,7 @@
 // through protocols of our own, which keep trying for as long as it wants them.
 import { addProtocol } from 'maplibre-gl';
 import { requestBlob } from '../api.js';
-import { channelsOf, lookOf, painter } from './field_looks.js';
+import { channelsOf, lookOf, painter, waterKinds } from './field_looks.js';
 
 /**
  * @param {string} url
@@ -37,6 +37,20 @@ async function tinted(shade, colorAt) {
   return { data: await createImageBitmap(shade) };
 }
 
+const coastColor = [50, 55, 65];
+
+/**
+ * Whether the sea begins or ends between a pixel and the next one to the east or the south.
+ * @param {ImageData} water a tile of that field
+ * @param {number} pixel
+ */
+function isCoast({ data, width }, pixel) {
+  const isSea = (/** @type {number} */ at) => waterKinds[data[4 * at]] === 'sea';
+  const east = (pixel + 1) % width === 0 ? pixel : pixel + 1;
+  const south = pixel + width < width * width ? pixel + width : pixel;
+  return isSea(pixel) !== isSea(east) || isSea(pixel) !== isSea(south);
+}
+
 /** @param {string} url as PROTOCOL://SETTINGS/TILE, where commas part the settings */
 function unpacked(url) {
   const [, settings, tile] = /^\w+:\/\/([^/]*)\/(.*)$/.exec(url) ?? [];
@@ -66,13 +80,16 @@ addProtocol('field', async ({ url }, { signal }) => {
   const [field, ...range] = settings;
   const look = lookOf(field);
   const floats = `${tile.replace('.png?', '.f32?')}&field=${encodeURIComponent(field)}`;
-  const [blob, shade] = await Promise.all([
+  const [blob, shade, water] = await Promise.all([
     requestBlob(floats, { signal }),
     pixelsOf(`${tile}&encoding=hillshade&flat_sea=${!look.showsBed}`, signal),
+    look.needsCoast ? pixelsOf(`${tile}&encoding=gray8&field=water`, signal) : undefined,
   ]);
   const values = new Float32Array(await blob.arrayBuffer());
   const paint = painter(look, range.map(Number));
-  return tinted(shade, (pixel) => paint(values[pixel]));
+  return tinted(shade, (pixel) =>
+    water && isCoast(water, pixel) ? coastColor : paint(values[pixel]),
+  );
 });
 
 /**

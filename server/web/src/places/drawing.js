@@ -20,6 +20,8 @@ export const tools = [
 /** In a view that is tilted further, a shape would come out far longer than it looks. */
 const steepestPitch = 45;
 const tiltMs = 400;
+/** The handles of a shape that is smaller on the screen lie on one another. */
+const leastPixels = 100;
 
 export class Drawing {
   /** @type {number | undefined} the tilt to go back to when the pen is put down */
@@ -71,7 +73,7 @@ export class Drawing {
   }
 
   /**
-   * Takes up a place, and brings it into view if none of it is.
+   * Takes up a place, and brings it into view if it is out of sight or too small to work on.
    * @param {string} name
    */
   reshape(name) {
@@ -79,7 +81,9 @@ export class Drawing {
     this.#uncoverMap();
     pen.select(name);
     const places = pen.parts.flatMap(({ vertices }) => mapLine(pen.surface, vertices));
-    if (!this.#handles.isInView && places.length > 0) terrain.frame(places);
+    const [first, ...rest] = places.map((place) => terrain.map.project(place));
+    const isTiny = rest.length > 0 && rest.every((point) => point.dist(first) < leastPixels);
+    if (first && (isTiny || !this.#handles.isInView)) terrain.frame(places);
     this.#handles.focus();
   }
 
@@ -110,6 +114,7 @@ export class Drawing {
   #uncoverMap() {
     if (this.stage.isCloseUp) this.stage.goTo({ show: 'relief' });
     makeRoomForMap();
+    this.terrain.map.resize();
   }
 
   /**

@@ -37,8 +37,10 @@ export class Pen extends Events {
   parts = [];
   /** @type {Vertex | undefined} the one last added or touched */
   vertex;
-  /** @type {Draft} what Undo acts on: the sketch or the world, whichever was changed last */
-  history;
+  /** @type {Draft} what Undo acts on first: the sketch or the world, whichever changed last */
+  #history;
+  /** @type {Subject | undefined} a sketch that was just put aside, which Undo brings back */
+  #dropped;
 
   /**
    * @param {Draft} draft
@@ -46,7 +48,7 @@ export class Pen extends Events {
    */
   constructor(draft, visibleArea) {
     super();
-    this.draft = this.history = draft;
+    this.draft = this.#history = draft;
     this.visibleArea = visibleArea;
     /** That of the last text that could be read. */
     this.surface = surfaceNamed(draft.json.value(['surface']));
@@ -85,6 +87,14 @@ export class Pen extends Events {
     return !!part && (!!this.sketch || part.vertices.length > leastVertices[part.kind]);
   }
 
+  get canUndo() {
+    return this.#dropped !== undefined || this.#history.canUndo || this.draft.canUndo;
+  }
+
+  get canRedo() {
+    return this.#history.canRedo;
+  }
+
   /** The width of the ground in view, in true metres. */
   get viewMetres() {
     const { x, z, width } = this.visibleArea();
@@ -115,6 +125,17 @@ export class Pen extends Events {
 
   stop() {
     this.#take(undefined);
+  }
+
+  undo() {
+    const dropped = this.#dropped;
+    if (!dropped) return (this.#history.canUndo ? this.#history : this.draft).undo();
+    this.subject = dropped;
+    this.#refresh(dropped.draft);
+  }
+
+  redo() {
+    this.#history.redo();
   }
 
   /** @param {Vertex} vertex */
@@ -162,8 +183,8 @@ export class Pen extends Events {
         ? withPlace(draft.text, use?.stem ?? shape.kind, geometryOf(shape))
         : { text: draft.text, name: known };
     const seaLevel = Number(draft.json.value(['sea_level'])) || 0;
+    this.subject = { draft, path: ['places', place], name: place };
     draft.edit(use?.apply(text, { place, shape, surface, seaLevel, viewMetres }) ?? text);
-    this.select(place);
     return place;
   }
 
@@ -193,16 +214,20 @@ export class Pen extends Events {
 
   /** @param {Subject | undefined} subject */
   #take(subject) {
+    const dropped = this.sketch?.vertices.length ? this.subject : this.#dropped;
     this.subject = subject;
     this.vertex = undefined;
-    this.#refresh(this.draft);
+    this.#refresh(this.draft, dropped);
   }
 
-  /** @param {Draft} history */
-  #refresh(history) {
+  /**
+   * @param {Draft} history
+   * @param {Subject} [dropped]
+   */
+  #refresh(history, dropped) {
     const { subject, vertex } = this;
     const isReadable = subject && !subject.draft.json.brokenLine;
-    this.history = history;
+    [this.#history, this.#dropped] = [history, dropped];
     this.parts = isReadable ? partsOf(subject.draft.json.value(subject.path), subject.path) : [];
     const count = (vertex && this.parts[vertex.part]?.vertices.length) ?? 0;
     this.vertex =

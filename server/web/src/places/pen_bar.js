@@ -15,7 +15,7 @@ const sketchTitles = { point: 'New point', line: 'New line', area: 'New area' };
  */
 export function useButtons(kind, make) {
   return usesOf(kind).map((use) => {
-    const onclick = () => toast(`“${make(use)}” is made. Layers and Materials have its settings.`);
+    const onclick = () => toast(`“${make(use)}” is made. Adjust it under Layers and Materials.`);
     return el('button', { onclick, title: use.help, 'data-help': use.help }, use.label);
   });
 }

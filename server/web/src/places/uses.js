@@ -93,7 +93,7 @@ function river(text, site) {
   const cell = 2 ** Math.round(Math.log2(Math.max(lengthOf(site) / 6, site.viewMetres / 30)));
   const valleys = site.surface.isRound ? {} : { scale: Math.min(Math.max(cell, 8), 2 ** 17) };
   // Rivers of their true width can hardly be seen from above.
-  return withRiver(text, site.place, { ...valleys, width: 4 });
+  return withRiver(text, site.place, { ...valleys, keep_mean: true, width: 4 });
 }
 
 /** @type {Use['apply']} */
