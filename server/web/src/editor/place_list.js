@@ -49,11 +49,13 @@ function gistOf(parts, surface) {
  * @param {string} name
  */
 function usersOf(json, name) {
-  const users = mentionsOf(json, name).map(([key, step]) => {
+  /** @type {Map<string | number, Set<string>>} */
+  const users = new Map();
+  for (const [key, step] of mentionsOf(json, name)) {
     const user = typeof step === 'number' ? nameOf(json.value([key, step]), step) : step;
-    return `${labelOf(String(key))} › ${user}`;
-  });
-  return [...new Set(users)].join(', ');
+    users.set(key, (users.get(key) ?? new Set()).add(user));
+  }
+  return [...users].map(([key, names]) => `${key} (${[...names].join(', ')})`).join(', ');
 }
 
 /**
@@ -87,9 +89,7 @@ function card(form, { pen, drawing }, name) {
   };
   const discard = () => {
     const users = usersOf(draft.json, name);
-    // Notes that are kept by index would now be those of other layers.
-    form.opened = {};
-    form.restructure({ text: withoutPlace(draft.json, name), shelf: {} }, '/places#add');
+    form.restructure({ text: withoutPlace(draft.json, name) }, '/places#add');
     if (users) toast(`“${name}” is gone, and so is its part in ${users}.`);
   };
   /** @param {import('../places/uses.js').Use} use */
@@ -103,7 +103,7 @@ function card(form, { pen, drawing }, name) {
     uses.forEach((button, i) => (button.dataset.focus = `${pointer}#use${i}`));
     return [
       field('Name', `${pointer}/name`, nameSchema, name, rename),
-      el('p', { className: 'note' }, users ? `Used by ${users}.` : 'Nothing uses it yet.'),
+      el('p', { className: 'note' }, users ? `Used in ${users}.` : 'Nothing uses it yet.'),
       el('div', { className: 'offers' }, uses.length > 0 && 'Make it', ...uses),
     ];
   };

@@ -60,7 +60,8 @@ export function mentionsOf(json, name) {
     return Array.isArray(items) ? items.map((_, i) => [...path, i]) : [];
   });
   return [...json.find('place'), ...rivers].filter(
-    (path) => !isSameName(path[0], 'places') && isSameName(json.value(path), name),
+    (path) =>
+      path.length > 2 && !isSameName(path[0], 'places') && isSameName(json.value(path), name),
   );
 }
 
@@ -87,7 +88,7 @@ function dependent(json, mention) {
   if (!isSameName(user.at(-2), 'mask')) return user;
   const { min, max, invert, combine = 'multiply' } = json.value(user);
   const keepsAway = (min !== undefined && max === undefined) !== flagOf(invert);
-  const isAlone = json.value(user.slice(0, -1)).length === 1;
+  const isAlone = json.node(user.slice(0, -1))?.children?.length === 1;
   if (keepsAway) return isAlone ? user.slice(0, -1) : user;
   const confines = user.at(-1) === 0 || ['multiply', 'min'].some((way) => isSameName(way, combine));
   return confines ? user.slice(0, -2) : user;
@@ -99,8 +100,10 @@ function dependent(json, mention) {
  * @param {string} name
  */
 export function withoutPlace(json, name) {
-  for (let mention; (mention = mentionsOf(json, name).at(-1));) {
-    json = new JsonText(remove(json.text, dependent(json, mention)));
+  // Each round takes out at least one mention, unless a repeated key hides it.
+  for (let rounds = mentionsOf(json, name).length; rounds > 0; --rounds) {
+    const mention = mentionsOf(json, name).at(-1);
+    if (mention) json = new JsonText(remove(json.text, dependent(json, mention)));
   }
   return remove(json.text, json.keys(['places']).length > 1 ? ['places', name] : ['places']);
 }
