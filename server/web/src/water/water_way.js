@@ -17,17 +17,20 @@ import { profile } from './profile.js';
 /** A click may be the first half of a double click, which only zooms. */
 const doubleClickMs = 250;
 
+/** A blue line would be lost among the rivers that it follows. */
+const color = '#ff8f45';
+const casing = '#3d1a05';
 const layout = { 'line-cap': 'round', 'line-join': 'round' };
 const layers = [
-  { type: 'line', layout, paint: { 'line-color': '#0b2440', 'line-width': 6.5 } },
-  { type: 'line', layout, paint: { 'line-color': '#6fe3ff', 'line-width': 3 } },
+  { type: 'line', layout, paint: { 'line-color': casing, 'line-width': 8 } },
+  { type: 'line', layout, paint: { 'line-color': color, 'line-width': 5 } },
   {
     type: 'circle',
     filter: ['==', ['geometry-type'], 'Point'],
     paint: {
       'circle-radius': 5,
-      'circle-color': '#6fe3ff',
-      'circle-stroke-color': '#0b2440',
+      'circle-color': color,
+      'circle-stroke-color': casing,
       'circle-stroke-width': 2,
     },
   },
