@@ -70,7 +70,7 @@ describe('the pen', () => {
         await button(page, 'Draw a line').press('Enter');
         await press('Enter', 'ArrowRight');
         await page.waitForFunction(
-          () => viewer.stage.camera().lon !== 179.9 && viewer.stage.isSettled,
+          () => Math.abs(viewer.stage.camera().lon - 179.9) > 0.1 && viewer.stage.isSettled,
         );
         await press('Enter');
         await tabTo(button(page, 'Road'));
