@@ -31,7 +31,19 @@ std::int64_t runnable_targets() {
 
 std::int64_t allowed_targets = ~std::int64_t{0};
 
+/// Asking Highway would choose its target, which a host program may not have wanted yet.
+bool has_avx2() noexcept {
+#if defined(__x86_64__)
+  __builtin_cpu_init();
+  return (HWY_TARGETS & HWY_AVX2) != 0 && static_cast<bool>(__builtin_cpu_supports("avx2"));
+#else
+  return false;
+#endif
+}
+
 }  // namespace
+
+bool detail::is_wide = has_avx2();
 
 void cap_simd(std::string_view name) {
   std::string wanted(name.empty() ? weakest_first.back().name : name);
@@ -41,6 +53,7 @@ void cap_simd(std::string_view name) {
     targets |= set.targets;
     if (set.name != wanted) continue;
     allowed_targets = targets & runnable_targets();
+    detail::is_wide = (allowed_targets & HWY_AVX2) != 0;
     hwy::DisableTargets(~allowed_targets);
     hwy::GetChosenTarget().Update(allowed_targets);
     return;
@@ -63,8 +76,6 @@ std::string simd_name() {
   }
   return std::string(best);
 }
-
-bool simd_is_wide() { return (runnable_targets() & allowed_targets & HWY_AVX2) != 0; }
 
 std::vector<std::string> available_simd() {
   std::vector<std::string> names;

@@ -18,8 +18,13 @@ void cap_simd_from_environment();
 /// The instruction set in use: one of the names above, or neon.
 std::string simd_name();
 
-/// Whether AVX2 instructions may be used.
-bool simd_is_wide();
+namespace detail {
+/// False until the program's statics are initialised, which costs an earlier caller only speed.
+[[gnu::visibility("hidden")]] extern bool is_wide;
+}  // namespace detail
+
+/// Whether AVX2 instructions may be used. Every loop over a block asks, so it is inline.
+inline bool simd_is_wide() { return detail::is_wide; }
 
 /// Every instruction set this machine can run, weakest first.
 std::vector<std::string> available_simd();

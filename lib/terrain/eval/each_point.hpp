@@ -31,6 +31,15 @@ template <class Body>
 }
 #endif
 
+/// 1, defined where the compiler cannot see it.
+[[gnu::visibility("hidden")]] extern const float unknown_one;
+
+/// The same number, but never a known constant. GCC turns a comparison with a constant into
+/// branches and then into several blends, where any other becomes one min or max instruction.
+[[gnu::always_inline]] inline float unknown(float x) {
+  return __builtin_constant_p(x) != 0 ? x * unknown_one : x;
+}
+
 }  // namespace detail
 
 /// Calls body(i) for each i below `count`, a multiple of lane_group. Capture by value.
@@ -43,8 +52,16 @@ template <class Body>
 }
 
 // These take values, where the standard library's take references that hinder vectorisation.
-inline float lesser(float a, float b) { return a < b ? a : b; }
-inline float greater(float a, float b) { return a > b ? a : b; }
+inline float lesser(float a, float b) {
+  a = detail::unknown(a);
+  b = detail::unknown(b);
+  return a < b ? a : b;
+}
+inline float greater(float a, float b) {
+  a = detail::unknown(a);
+  b = detail::unknown(b);
+  return a > b ? a : b;
+}
 inline float between(float x, float low, float high) { return lesser(greater(x, low), high); }
 inline float saturate(float x) { return between(x, 0, 1); }
 inline float smoothstep(float t) { return t * t * (3 - 2 * t); }
