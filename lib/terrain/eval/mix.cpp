@@ -1,5 +1,7 @@
 #include "terrain/eval/mix.hpp"
 
+#include <type_traits>
+
 #include "terrain/eval/each_point.hpp"
 
 namespace knoll::terrain {
@@ -12,32 +14,47 @@ struct Blended {
   float by_layer;
 };
 
+/// The blend of `add`, `subtract` and `replace`, whose derivatives are 0 and 1.
+struct LayerAlone {
+  Blended operator()(float /*old*/, float fresh) const { return {fresh, 0, 1}; }
+};
+
 /// With `Adds`, the blend gives the change rather than the result, which rounds less.
+template <bool Adds, bool HasMask, class Blend>
+void mix_masked(Blend blend, const Field& below, const Field& layer, const Field& mask,
+                float opacity) {
+  const auto blended = [=, old = below.value, fresh = layer.value](std::size_t i) {
+    return blend(old[i], fresh[i]);
+  };
+  const auto weight = [=, masked = mask.value](std::size_t i) {
+    return HasMask ? opacity * masked[i] : opacity;
+  };
+  const auto kept = [=](std::size_t i) { return Adds ? 1 : 1 - weight(i); };
+  for (int axis = 0; axis < below.axes; ++axis) {
+    each_point(below.count,
+               [=, old = below.value, gradient = below.gradient[axis],
+                of_layer = layer.gradient[axis], of_mask = mask.gradient[axis]](std::size_t i) {
+                 const Blended at = blended(i);
+                 float own = limit_gradient(of_layer[i]);
+                 if constexpr (!std::is_same_v<Blend, LayerAlone>) {
+                   own = at.by_below * gradient[i] + at.by_layer * own;
+                 }
+                 float sum = kept(i) * gradient[i] + weight(i) * own;
+                 if constexpr (HasMask)
+                   sum += opacity * of_mask[i] * (Adds ? at.value : at.value - old[i]);
+                 gradient[i] = limit_gradient(sum);
+               });
+  }
+  each_point(below.count, [=, value = below.value](std::size_t i) {
+    value[i] = limit_value(kept(i) * value[i] + weight(i) * blended(i).value);
+  });
+}
+
 template <bool Adds, class Blend>
 void mix_with(Blend blend, const Field& below, const Field& layer, const Field& mask,
               float opacity) {
-  const auto blended = [=](std::size_t i) { return blend(below.value[i], layer.value[i]); };
-  Weights{1, mask.value}.apply([&](auto masked) {
-    const auto weight = [=](std::size_t i) { return opacity * masked(i); };
-    const auto kept = [=](std::size_t i) { return Adds ? 1 : 1 - weight(i); };
-    for (int axis = 0; axis < below.axes; ++axis) {
-      float* gradient = below.gradient[axis];
-      const float* of_layer = layer.gradient[axis];
-      // With no mask, any finite array will do, since it is multiplied by 0.
-      const float* of_mask = mask.value != nullptr ? mask.gradient[axis] : below.value;
-      const float mask_share = mask.value != nullptr ? opacity : 0;
-      each_point(below.count, [=](std::size_t i) {
-        const Blended at = blended(i);
-        const float own = at.by_below * gradient[i] + at.by_layer * limit_gradient(of_layer[i]);
-        const float change = Adds ? at.value : at.value - below.value[i];
-        gradient[i] = limit_gradient(kept(i) * gradient[i] + weight(i) * own +
-                                     mask_share * of_mask[i] * change);
-      });
-    }
-    each_point(below.count, [=](std::size_t i) {
-      below.value[i] = limit_value(kept(i) * below.value[i] + weight(i) * blended(i).value);
-    });
-  });
+  if (mask.value != nullptr) return mix_masked<Adds, true>(blend, below, layer, mask, opacity);
+  mix_masked<Adds, false>(blend, below, layer, mask, opacity);
 }
 
 }  // namespace
@@ -50,11 +67,7 @@ void mix(Mix how, const Field& below, const Field& layer, const Field& mask, flo
   switch (how) {
     case Mix::add:
     case Mix::subtract:
-      return mix_with<true>(
-          [](float, float fresh) {
-            return Blended{fresh, 0, 1};
-          },
-          below, layer, mask, how == Mix::add ? opacity : -opacity);
+      return mix_with<true>(LayerAlone{}, below, layer, mask, how == Mix::add ? opacity : -opacity);
     case Mix::multiply:
       return by([](float old, float fresh) { return Blended{old * fresh, fresh, old}; });
     case Mix::min:
@@ -62,7 +75,7 @@ void mix(Mix how, const Field& below, const Field& layer, const Field& mask, flo
     case Mix::max:
       return by([=](float old, float fresh) { return either(fresh > old, old, fresh); });
     case Mix::replace:
-      return by([](float, float fresh) { return Blended{fresh, 0, 1}; });
+      return by(LayerAlone{});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "terrain/layers/gullies.hpp"
 
 #include <cmath>
+#include <type_traits>
 
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/noise/kernels/stripes.hpp"
@@ -67,7 +68,7 @@ void Gullies::carve(const GullyOctave& octave, const Weights& fade, const Field&
   float* turning = cosine;
   float* flank = sine;
   const auto flank_slope = static_cast<float>(4 * octave.depth_m * octave.lattice.frequency);
-  fade.apply([&](auto weight) {
+  const auto cut = [&](auto weight, auto has_gradient) {
     each_point(out.count, [=, rise = rise_, rooms = room_, last = last_](std::size_t i) {
       const float inverse = 1 / greater(std::abs(cosine[i]) + std::abs(sine[i]), weakest_wave);
       const float side = sine[i] * inverse;
@@ -84,8 +85,11 @@ void Gullies::carve(const GullyOctave& octave, const Weights& fade, const Field&
       // Turning gradually would smear finer stripes along the crest. It is safe to turn at once,
       // since they have no room there. The gradient does turn gradually, for a later erosion.
       turning[i] = side < 0 ? branching_sin : -branching_sin;
-      flank[i] = between(side * 5, -1, 1) * room * shown * flank_slope;
+      if (has_gradient) flank[i] = between(side * 5, -1, 1) * room * shown * flank_slope;
     });
+  };
+  fade.apply([&](auto weight) {
+    out.axes > 0 ? cut(weight, std::true_type{}) : cut(weight, std::false_type{});
   });
   for (int axis = 0; axis < out.axes; ++axis) {
     each_point(out.count, [=, gradient = out.gradient[axis], way = across_[axis]](std::size_t i) {

@@ -70,6 +70,13 @@ Effort copying(const Traits& measure) {
   return effort;
 }
 
+/// 1 from `low` to `high`, falling in a straight line to 0 on either side.
+float nearness(float x, float low, float high, float steepness) {
+  return saturate(1 - greater(low - x, x - high) * steepness);
+}
+
+float steepness_of(float falloff) { return 1 / greater(falloff, 1e-20F); }
+
 Param describe_masks() {
   std::vector<Param> types;
   for (const SourceType& type : mask_types()) {
@@ -97,7 +104,7 @@ std::size_t SharedMeasures::slot_for(const std::string& key) {
 
 SharedMeasures::Slot* SharedMeasures::empty_slots(Scratch& scratch, std::size_t count) const {
   Slot* slots = scratch.array<Slot>(keys_.size());
-  for (std::size_t k = 0; k < keys_.size(); ++k) slots[k] = {scratch.field(count, 0), false};
+  for (std::size_t k = 0; k < keys_.size(); ++k) slots[k] = {scratch.field(count, 0), false, {}};
   return slots;
 }
 
@@ -140,42 +147,64 @@ MaskList::MaskList(const Value& list, const Context& context, SharedMeasures* sh
   traits_.widest_m = traits_.amplitude_m = 0;
 }
 
-void MaskList::Mask::ramp(const Field& field) const {
+std::optional<float> MaskList::Mask::level_weight(float least, float most) const {
+  if (is_bearing || is_own_weight) return std::nullopt;
+  const float base = inverts ? strength : 0;
+  if (min <= least && most <= max) return base + (inverts ? -strength : strength);
+  const auto is_beyond = [&](float x) { return nearness(x, min, max, steepness_of(falloff)) == 0; };
+  if ((most < min && is_beyond(most)) || (least > max && is_beyond(least))) return base;
+  return std::nullopt;
+}
+
+void MaskList::Mask::ramp(const float* values, const Field& out) const {
   if (is_bearing) {
-    each_point(field.count, [bearing = field.value, from = middle](std::size_t i) {
-      const float turn = bearing[i] - from;
+    each_point(out.count, [=, from = middle](std::size_t i) {
+      const float bearing = values[i];
+      const float turn = bearing - from;
       const float nearest = between(turn - 360 * std::floor(turn / 360 + 0.5F), -180, 180);
-      bearing[i] = bearing[i] == no_bearing ? no_bearing : nearest;
+      out.value[i] = bearing == no_bearing ? no_bearing : nearest;
     });
+    values = out.value;
   }
-  const float steepness = 1 / greater(falloff, 1e-20F);
+  const float steepness = steepness_of(falloff);
   const float base = inverts ? strength : 0;
   const float span = inverts ? -strength : strength;
   if (is_own_weight) {
-    for (int axis = 0; axis < field.axes; ++axis) {
-      each_point(field.count, [=, gradient = field.gradient[axis]](std::size_t i) {
-        gradient[i] *= saturate(field.value[i]) == field.value[i] ? span : 0;
+    for (int axis = 0; axis < out.axes; ++axis) {
+      each_point(out.count, [=, gradient = out.gradient[axis]](std::size_t i) {
+        gradient[i] *= saturate(values[i]) == values[i] ? span : 0;
       });
     }
-    return each_point(field.count, [=](std::size_t i) {
-      field.value[i] = base + span * saturate(field.value[i]);
+    return each_point(out.count,
+                      [=](std::size_t i) { out.value[i] = base + span * saturate(values[i]); });
+  }
+  if (out.axes == 0) {
+    return each_point(out.count, [=, low = min, high = max](std::size_t i) {
+      out.value[i] = base + span * smoothstep(nearness(values[i], low, high, steepness));
     });
   }
-  const auto nearness = [=, low = min, high = max](float x) {
-    return saturate(1 - greater(low - x, x - high) * steepness);
-  };
-  if (field.axes > 0) {
-    Scratch scratch;
-    float* rate = scratch.array(field.count);
-    each_point(field.count, [=, low = min](std::size_t i) {
-      const float x = field.value[i];
-      rate[i] = span * smoothstep_slope(nearness(x)) * (x < low ? steepness : -steepness);
-    });
-    scale_gradient(field, rate);
-  }
-  each_point(field.count, [=](std::size_t i) {
-    field.value[i] = base + span * smoothstep(nearness(field.value[i]));
+  Scratch scratch;
+  float* rate = scratch.array(out.count);
+  each_point(out.count, [=, low = min, high = max](std::size_t i) {
+    const float x = values[i];
+    const float near = nearness(x, low, high, steepness);
+    rate[i] = span * smoothstep_slope(near) * (x < low ? steepness : -steepness);
+    out.value[i] = base + span * smoothstep(near);
   });
+  scale_gradient(out, rate);
+}
+
+std::optional<float> MaskList::Mask::weigh(const Ground& ground, const Field& out,
+                                           SharedMeasures::Slot* slots) const {
+  SharedMeasures::Slot own{out, false, {}};
+  SharedMeasures::Slot& measured = slots != nullptr ? slots[slot] : own;
+  if (!std::exchange(measured.is_filled, true)) {
+    measure.run(ground, measured.field);
+    measured.extent = extent(measured.field.value, out.count);
+  }
+  const std::optional<float> level = level_weight(measured.extent.first, measured.extent.second);
+  if (!level) ramp(measured.field.value, out);
+  return level;
 }
 
 void MaskList::join(Combine combine, const Field& out, const Field& next) {
@@ -191,32 +220,43 @@ void MaskList::join(Combine combine, const Field& out, const Field& next) {
   each_point(out.count, [=](std::size_t i) { out.value[i] = saturate(out.value[i]); });
 }
 
-bool MaskList::weigh(const Ground& ground, const Field& out, SharedMeasures::Slot* slots) const {
-  if (empty()) fill(out, 1);
-  bool is_nowhere = false;
+bool MaskList::weigh(const Ground& ground, const Field& out) const {
+  const Weighed weighed = weigh_unless_level(ground, out);
+  if (weighed.is_level) fill(out, weighed.least);
+  return weighed.least != 0 || weighed.most != 0;
+}
+
+MaskList::Weighed MaskList::weigh_unless_level(const Ground& ground, const Field& out,
+                                               SharedMeasures::Slot* slots) const {
+  std::optional<float> level = 1;  // while it is set, it stands for `out`
+  std::pair<float, float> range = {1, 1};
   for (const Mask& mask : masks_) {
-    if (is_nowhere && mask.combine != Combine::add && mask.combine != Combine::max) continue;
+    const Combine combine = &mask == &masks_.front() ? Combine::multiply : mask.combine;
+    if (level == 0 && combine != Combine::add && combine != Combine::max) continue;
     Scratch scratch;
-    const bool is_first = &mask == &masks_.front();
-    const Field next = is_first ? out : scratch.field_like(out);
-    if (slots == nullptr) {
-      mask.measure.run(ground, next);
-    } else {
-      SharedMeasures::Slot& slot = slots[mask.slot];
-      if (!std::exchange(slot.is_filled, true)) mask.measure.run(ground, slot.field);
-      copy(slot.field, next);
+    const bool replaces = level == 1 && combine == Combine::multiply;
+    const Field next = replaces ? out : scratch.field_like(out);
+    const std::optional<float> own = mask.weigh(ground, next, slots);
+    if (own && combine == Combine::multiply && (level || own == 0)) {
+      level = level.value_or(0) * *own;
+      continue;
     }
-    mask.ramp(next);
-    if (!is_first) join(mask.combine, out, next);
+    if (own == 1 && combine == Combine::multiply && out.axes == 0) continue;
+    if (!replaces) {
+      if (level) fill(out, *level);
+      if (own) fill(next, *own);
+      join(combine, out, next);
+    }
+    range = extent(out.value, out.count);
+    level = range == std::pair(0.0F, 0.0F) ? std::optional(0.0F) : std::nullopt;
     // A weight of 0 has no gradient, so that skipping a block of them changes no bit.
-    for (int axis = 0; axis < out.axes; ++axis) {
+    for (int axis = 0; axis < out.axes && range.first <= 0; ++axis) {
       each_point(out.count, [=, gradient = out.gradient[axis]](std::size_t i) {
         gradient[i] *= out.value[i] > 0 ? 1.0F : 0.0F;
       });
     }
-    is_nowhere = is_zero(out);
   }
-  return !is_nowhere;
+  return level ? Weighed{*level, *level, true} : Weighed{range.first, range.second, false};
 }
 
 }  // namespace knoll::terrain

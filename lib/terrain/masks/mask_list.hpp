@@ -1,6 +1,8 @@
 // Masks joined into one weight, 0 to 1, for layers, materials and objects.
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "terrain/eval/source.hpp"
@@ -22,6 +24,7 @@ class SharedMeasures {
   struct Slot {
     Field field;
     bool is_filled;
+    std::pair<float, float> extent;
   };
 
   /// The same number for an equal key.
@@ -41,8 +44,17 @@ class MaskList {
   const Traits& traits() const { return traits_; }
 
   /// Writes the weight, and returns false if it is 0 throughout the block.
+  bool weigh(const Ground& ground, const Field& out) const;
+
+  struct Weighed {
+    float least;
+    float most;
+    bool is_level;  ///< the weight was found to be one number, and was not written
+  };
+
   /// `slots` come from the SharedMeasures that the list was made with.
-  bool weigh(const Ground& ground, const Field& out, SharedMeasures::Slot* slots = nullptr) const;
+  Weighed weigh_unless_level(const Ground& ground, const Field& out,
+                             SharedMeasures::Slot* slots = nullptr) const;
 
  private:
   enum class Combine : std::uint8_t { multiply, add, subtract, min, max };
@@ -60,8 +72,13 @@ class MaskList {
     float middle = 0;            ///< of a span of bearings
     bool is_own_weight = false;  ///< the measure is the weight, with no ramp
 
-    /// Turns the measure into a weight, in place.
-    void ramp(const Field& field) const;
+    /// Gives the weight if it is the same throughout the block, and otherwise writes it.
+    std::optional<float> weigh(const Ground& ground, const Field& out,
+                               SharedMeasures::Slot* slots) const;
+    /// The weight of every measure from `least` to `most`, if they all lie off the ramps' slopes.
+    std::optional<float> level_weight(float least, float most) const;
+    /// Turns the measure into a weight. `out` holds the measure's gradient, and may hold `values`.
+    void ramp(const float* values, const Field& out) const;
   };
 
   static void join(Combine combine, const Field& out, const Field& next);

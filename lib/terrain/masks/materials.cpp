@@ -45,11 +45,24 @@ template <class Lay>
 void Painter::each_coat(const Ground& ground, const Lay& lay) const {
   Scratch scratch;
   SharedMeasures::Slot* slots = measures_.empty_slots(scratch, ground.block().count());
-  const Field weight = scratch.field(ground.block().count(), 0);
-  for (std::size_t k = 0; k < coats_.size(); ++k) {
+  struct Showing {
+    std::size_t index;
+    Field weight;
+  };
+  auto* showing = scratch.array<Showing>(coats_.size());
+  std::size_t count = 0;
+  // From the top down, so that whatever lies under a coat that hides it is never measured.
+  Field weight = scratch.field(ground.block().count(), 0);
+  for (std::size_t k = coats_.size(); k-- > 0;) {
     ground.below().visit.call().check();
-    if (coats_[k].masks.weigh(ground, weight, slots)) lay(k, weight);
+    const auto [least, most, is_level] = coats_[k].masks.weigh_unless_level(ground, weight, slots);
+    if (cover_of(most, coats_[k].contrast) == 0) continue;
+    if (is_level) fill(weight, least);
+    showing[count++] = {k, weight};
+    if (cover_of(least, coats_[k].contrast) == 1) break;
+    weight = scratch.field_like(weight);
   }
+  while (count-- > 0) lay(showing[count].index, showing[count].weight);
 }
 
 void Painter::share(const Ground& ground, const std::vector<bool>& chosen, const Field& out) const {
