@@ -28,6 +28,37 @@ TEST(Sphere, HasNoSeamAndOneHeightAtEachPole) {
   }
 }
 
+/// The same places in a list, each beside one on the far side of the globe, so that no block of
+/// them lies in one cell.
+Heights without_shortcuts(const Sampled& world, const Places& grid) {
+  std::vector<double> east;
+  std::vector<double> south;
+  for (const double z : grid.south) {
+    for (const double x : grid.east) {
+      east.insert(east.end(), {x, x - 1.9e7});
+      south.insert(south.end(), {z, -z});
+    }
+  }
+  const Heights both = world.terrain().heights(Places::points(east, south, 0));
+  Heights heights;
+  for (std::size_t i = 0; i < both.size(); i += 2) heights.push_back(both[i]);
+  return heights;
+}
+
+TEST(Sphere, AGridOfAnyWidthGivesTheHeightsOfAListEvenIfOnlyItsCornersShareACell) {
+  const Sampled world(R"({"type": "perlin", "frequency": 1e-5, "amplitude": 900},
+                         {"type": "erosion", "scale": 20000, "octaves": 2})",
+                      on_sphere);
+  for (int width = 1; width <= 35; ++width) {
+    std::vector<double> columns = axis(3e6, 2, width);
+    std::vector<double> rows = axis(4e6, 2, 21);
+    if (width % 3 == 1) columns[width / 2] += 7e5;
+    if (width % 3 == 2) rows[5] += 7e5;
+    const Places grid = Places::grid(columns, rows, 0);
+    EXPECT_TRUE(same_bits(world.terrain().heights(grid), without_shortcuts(world, grid))) << width;
+  }
+}
+
 TEST(Sphere, FeaturesAreTheSameSizeAtEveryLatitudeAndInEveryDirection) {
   for (const Variety& variety : varieties_of(terrain::noise_types())) {
     if (!fits_sphere(variety)) continue;

@@ -103,34 +103,15 @@ HWY_INLINE Sample<D> blend_quintic(const AtCorner& at_corner, const Vector<D>& f
       Vector<D>::of([&](int axis) KNOLL_LAMBDA { return quintic_slope(fraction[axis]); }));
 }
 
-/// Splits the third axis once for each row.
-HWY_INLINE SplitAxis split_rows(Scratch& scratch, const Points& points, const Octave& octave) {
-  const std::size_t count = points.count();
-  const SplitAxis rows = split_axis(scratch, points.row_levels, count / lane_group, octave, 2);
-  const SplitAxis out{scratch.array<std::uint32_t>(count), scratch.array(count)};
-  for (std::size_t row = 0; row < count / lane_group; ++row) {
-    const U key = splat_word(rows.key[row]);
-    const F fraction = splat(rows.fraction[row]);
-    for (std::size_t i = row * lane_group; i < (row + 1) * lane_group; i += lanes) {
-      Store(key, words, out.key + i);
-      store(fraction, out.fraction + i);
-    }
-  }
-  return out;
-}
-
 /// Calls visit(i, prepared, spot) for each vector of points, starting at point i.
 template <int D, class Kernel, class Visit>
 HWY_INLINE void each_vector(const Kernel& kernel, const Octave& octave, const Points& points,
                             const Visit& visit) {
   const std::size_t count = points.count();
   Scratch scratch;
-  const auto split = [&](int axis) KNOLL_LAMBDA {
-    if (axis == D) return SplitAxis{};
-    if (axis == 2 && points.row_levels != nullptr) return split_rows(scratch, points, octave);
-    return split_axis(scratch, points.coordinates()[axis], count, octave, axis);
-  };
-  const std::array<SplitAxis, 3> axes = {split(0), split(1), split(2)};
+  const SplitPoints split = split_points(scratch, points, octave);
+  const std::array<SplitAxis, 3> axes = split.axes;
+  const bool is_one_cell = split.is_one_cell;
   Directions absolute = {};
   if constexpr (D == 3 && requires { Kernel::needs_absolute; }) {
     absolute = scratch.field(count, D).gradient;
@@ -165,7 +146,7 @@ HWY_INLINE void each_vector(const Kernel& kernel, const Octave& octave, const Po
                                         KNOLL_LAMBDA { return load(axes[axis].fraction + i); }),
                       Vector<D>::of([&](int axis) KNOLL_LAMBDA { return of(absolute[axis]); })});
         i += lane_group;
-      } while (i < count && is_same_cell(i, i - lane_group));
+      } while (i < count && (is_one_cell || is_same_cell(i, i - lane_group)));
     }
   }
 }

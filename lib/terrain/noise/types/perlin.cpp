@@ -3,6 +3,7 @@
 #define HWY_TARGET_INCLUDE "terrain/noise/types/perlin.cpp"
 #include <hwy/foreach_target.h>
 
+#include "terrain/noise/kernels/one_cell-inl.hpp"
 #include "terrain/noise/kernels/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -97,7 +98,70 @@ struct Perlin<3> {
   }
 };
 
+/// What a row of a sphere's grid takes from the third axis, for each of up to lane_group rows.
+struct RowTerms {
+  using Column = std::array<float, lane_group>;
+
+  HWY_ALIGN std::array<Column, 8> ramp;  ///< from each corner
+  HWY_ALIGN Column weight;
+  HWY_ALIGN Column weight_slope;
+};
+
+/// The shortcut for a patch of a sphere's grid that lies in one cell. False if it does not.
+template <bool WithGradient>
+HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points, const Field out) {
+  const std::size_t count = points.count();
+  OneCell x(points.coordinates()[0], count, octave, 0);
+  OneCell y(points.coordinates()[1], count, octave, 1);
+  OneCell z(points.row_levels, lane_group, octave, 2);
+  if (!x.is_likely() || !y.is_likely() || !z.is_likely()) return false;
+  const Perlin<3>::Corners corners = Perlin<3>{}.prepare({{x.key(), y.key(), z.key()}});
+  RowTerms rows;
+  for (std::size_t row = 0; row < lane_group; row += lanes) {
+    const F up = z.fraction(row);
+    KNOLL_UNROLL
+    for (int corner = 0; corner < 8; ++corner) {
+      store(corners.gradient[corner][2] * (side(corner, 2) == 0 ? up : up - 1),
+            &rows.ramp[corner][row]);
+    }
+    store(quintic(up), &rows.weight[row]);
+    store(quintic_slope(up), &rows.weight_slope[row]);
+  }
+  // Three short loops overlap their iterations better than one long one.
+  HWY_ALIGN std::array<std::array<float, lane_group * lane_group>, 2> fractions;
+  for (std::size_t i = 0; i < count; i += lanes) {
+    store(x.fraction(i), &fractions[0][i]);
+    store(y.fraction(i), &fractions[1][i]);
+  }
+  if (!x.has_held() || !y.has_held() || !z.has_held()) return false;
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const std::size_t row = i / lane_group;
+    const Vector<2> at{{load(&fractions[0][i]), load(&fractions[1][i])}};
+    const auto ramp = [&](int corner) KNOLL_LAMBDA {
+      const Vector<3>& gradient = corners.gradient[corner];
+      const F level = dot<2>({{gradient[0], gradient[1]}}, Spot<2>{at, at}.from_corner(corner));
+      return Sample<3>{level + rows.ramp[corner][row], gradient};
+    };
+    const Sample<3> blend = blend_corners<3>(
+        ramp, {{quintic(at[0]), quintic(at[1]), splat(rows.weight[row])}},
+        {{quintic_slope(at[0]), quintic_slope(at[1]), splat(rows.weight_slope[row])}});
+    store_sample<WithGradient>(blend, out, i);
+  }
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const auto slope = [&](int axis) KNOLL_LAMBDA {
+      return WithGradient ? load(out.gradient[axis] + i) : splat(0);
+    };
+    const Sample<3> blend{load(out.value + i), Vector<3>::of(slope)};
+    store_sample<WithGradient>(softly_bounded(blend, Perlin<3>::scale), out, i);
+  }
+  return true;
+}
+
 void sample_perlin(const Octave& octave, const Points& points, const Field& out) {
+  if (points.row_levels != nullptr && points.count() <= lane_group * lane_group) {
+    const auto shortcut = out.axes == 0 ? sample_in_one_cell<false> : sample_in_one_cell<true>;
+    if (shortcut(octave, points, out)) return;
+  }
   sample_kernel_by_rows<Perlin>(octave, points, out);
 }
 
