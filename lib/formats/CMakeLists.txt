@@ -6,6 +6,8 @@ pkg_check_modules(libwebp REQUIRED IMPORTED_TARGET libwebp)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# Its loops over bytes are vectorised only at this level.
+set_source_files_properties(shading.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(knoll_formats STATIC ${sources})
 target_link_libraries(knoll_formats
   PUBLIC knoll_terrain

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <new>
 #include <utility>
+#include <vector>
 
 namespace knoll::formats {
 namespace {
@@ -24,6 +25,30 @@ libdeflate_compressor* matching_compressor() {
   if (!compressor) compressor.reset(libdeflate_alloc_compressor(level));
   if (!compressor) throw std::bad_alloc();
   return compressor.get();
+}
+
+/// Compresses into `out` with a search for matches. Gives 0 if that needs more room.
+std::size_t with_matches(std::span<const std::uint8_t> bytes, std::span<std::uint8_t> out) {
+  return libdeflate_zlib_compress(matching_compressor(), bytes.data(), bytes.size(), out.data(),
+                                  out.size());
+}
+
+/// Matches pay on flat colours, and save next to nothing on fine shading, where looking for them
+/// takes ten times as long as the rest. A trial on a twelfth of the bytes tells the two apart.
+bool repays_search(std::span<const std::uint8_t> bytes) {
+  // Tuned on the bundled worlds' relief. Shorter pieces miss the matches between rows.
+  constexpr std::size_t piece = 4096;
+  constexpr std::size_t stride = 12 * piece;
+  constexpr std::size_t least_saving_percent = 5;
+  if (bytes.size() < stride) return true;
+  std::vector<std::uint8_t> trial;
+  for (std::size_t at = (stride - piece) / 2; at + piece <= bytes.size(); at += stride) {
+    trial.insert(trial.end(), &bytes[at], &bytes[at] + piece);
+  }
+  const std::size_t room = DeflateWriter::bound(trial.size());
+  const Buffer out = buffer(room);
+  const std::size_t plain_size = DeflateWriter().write(trial, true, {out.get(), room});
+  return with_matches(trial, {out.get(), plain_size * (100 - least_saving_percent) / 100}) > 0;
 }
 
 }  // namespace
@@ -49,7 +74,8 @@ void PngWriter::add_row() {
   if (is_last) file_.write_end();
 }
 
-std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel) {
+std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel,
+                        Search search) {
   const std::size_t row_bytes = static_cast<std::size_t>(columns) * bytes_of(pixel);
   const std::size_t rows = pixels.size() / row_bytes;
   PaethFilter paeth(columns, bytes_of(pixel));
@@ -60,14 +86,14 @@ std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel
     paeth.filter(&filtered[row * paeth.filtered_bytes()]);
   }
 
-  // Matches pay on flat colours and lose on fine shading. Trying without them costs little.
+  const std::span<const std::uint8_t> residuals(filtered.get(), size);
   const std::size_t room = DeflateWriter::bound(size);
   const Buffer plain = buffer(room);
-  const std::size_t plain_size =
-      DeflateWriter().write({filtered.get(), size}, true, {plain.get(), room});
+  const std::size_t plain_size = DeflateWriter().write(residuals, true, {plain.get(), room});
+  const bool searches = search == Search::always || repays_search(residuals);
   const Buffer matched = buffer(plain_size);
-  const std::size_t matched_size = libdeflate_zlib_compress(matching_compressor(), filtered.get(),
-                                                            size, matched.get(), plain_size);
+  const std::size_t matched_size =
+      searches ? with_matches(residuals, {matched.get(), plain_size}) : 0;
   const std::span<const std::uint8_t> compressed = matched_size > 0
                                                        ? std::span(matched.get(), matched_size)
                                                        : std::span(plain.get(), plain_size);

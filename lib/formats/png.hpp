@@ -33,8 +33,14 @@ class PngWriter {
   std::unique_ptr<std::uint8_t[]> compressed_;
 };
 
+enum class Search : std::uint8_t {
+  always,
+  after_trial,  ///< only if a sample of the rows gains by it, which foretells shaded ground well
+};
+
 /// For pixels that repeat, such as pictures and rounded heights: it also searches for matches, at
-/// about eight times the cost of PngWriter. `pixels` holds whole rows, top first.
-std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel);
+/// about ten times the cost of PngWriter. `pixels` holds whole rows, top first.
+std::string picture_png(std::span<const std::uint8_t> pixels, int columns, Pixel pixel,
+                        Search search = Search::always);
 
 }  // namespace knoll::formats

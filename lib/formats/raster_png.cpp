@@ -31,7 +31,8 @@ std::string compact_png(const Raster& raster, Band whole) {
     whole.pixels = std::make_unique_for_overwrite<std::uint8_t[]>(bytes);
     pack_heights({whole.values.get(), grid.size()}, *code, whole.pixels.get());
   }
-  return picture_png({whole.pixels.get(), bytes}, grid.columns, raster.pixel());
+  return picture_png({whole.pixels.get(), bytes}, grid.columns, raster.pixel(),
+                     raster.is_shaded() ? Search::after_trial : Search::always);
 }
 
 }  // namespace

@@ -53,23 +53,24 @@ void paint_relief(const Row& row, const Triple& sun, float sea_level, const Chan
   constexpr Triple shelf = {46, 116, 166};
   constexpr Triple abyss = {14, 40, 86};
   const float exposure = 1 / greater(sun[2], 0.2F);
-  for (int channel = 0; channel < 3; ++channel) {
-    each_point(
-        row.count, [=, out = color[channel], ambient = sky[channel], near = shallows[channel],
-                    middle = shelf[channel], far = abyss[channel]](std::size_t i) {
-          const float direct = sunlight(row, sun, i) * exposure;
-          const float light = ambient * (0.5F + 0.5F * row.normal[2][i]) + (1 - ambient) * direct;
-          const float land = out[i] * light;
-          const float depth = greater(sea_level - row.height[i], 0);
-          const float tint = near + (middle - near) * (depth / (depth + 40)) +
-                             (far - middle) * (depth / (depth + 1800));
-          const float water = tint * (0.8F + 0.2F * direct);
-          // The share of the pixel that is wet, times how little of the bed shows through.
-          const float wet =
-              saturate(0.5F + (sea_level - row.height[i] - 1e-6F) / (row.rise[i] + 1e-6F));
-          out[i] = land + (water - land) * wet * ((depth + 1.5F) / (depth + 3));
-        });
-  }
+  each_point(row.count, [=](std::size_t i) {
+    const float direct = sunlight(row, sun, i) * exposure;
+    const float openness = 0.5F + 0.5F * row.normal[2][i];
+    const float depth = greater(sea_level - row.height[i], 0);
+    const float to_shelf = depth / (depth + 40);
+    const float to_abyss = depth / (depth + 1800);
+    // The share of the pixel that is wet, and how little of the bed shows through.
+    const float wet = saturate(0.5F + (sea_level - row.height[i] - 1e-6F) / (row.rise[i] + 1e-6F));
+    const float opacity = (depth + 1.5F) / (depth + 3);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) {
+      const float land = color[k][i] * (sky[k] * openness + (1 - sky[k]) * direct);
+      const float tint =
+          shallows[k] + (shelf[k] - shallows[k]) * to_shelf + (abyss[k] - shelf[k]) * to_abyss;
+      const float water = tint * (0.8F + 0.2F * direct);
+      color[k][i] = land + (water - land) * wet * opacity;
+    }
+  });
 }
 
 /// The rivers and lakes of a picture, in arrays padded for each_point.
@@ -91,18 +92,19 @@ struct Inland {
 void paint_inland(const Row& row, const Inland& inland, std::size_t first, const Channels& color) {
   constexpr Triple shallows = {78, 148, 206};
   constexpr Triple deeps = {32, 86, 138};
-  for (int channel = 0; channel < 3; ++channel) {
-    each_point(row.count, [=, out = color[channel], kinds = &inland.kinds[first],
-                           depths = &inland.depths[first], cover = &inland.cover[first],
-                           near = shallows[channel], far = deeps[channel]](std::size_t i) {
-      const float depth = depths[i];
-      const float shore = saturate(0.4F + depth / (row.rise[i] + 1e-6F));
-      const float lake =
-          kinds[i] == float{terrain::lake} ? shore * (depth + 1) / (depth + 1.6F) : 0;
-      const float water = near + (far - near) * (depth / (depth + 12));
-      out[i] += (water - out[i]) * greater(lake, 0.95F * std::sqrt(cover[i]));
-    });
-  }
+  each_point(row.count, [=, kinds = &inland.kinds[first], depths = &inland.depths[first],
+                         cover = &inland.cover[first]](std::size_t i) {
+    const float depth = depths[i];
+    const float shore = saturate(0.4F + depth / (row.rise[i] + 1e-6F));
+    const float lake = kinds[i] == float{terrain::lake} ? shore * (depth + 1) / (depth + 1.6F) : 0;
+    const float shown = greater(lake, 0.95F * std::sqrt(cover[i]));
+    const float to_deeps = depth / (depth + 12);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) {
+      const float water = shallows[k] + (deeps[k] - shallows[k]) * to_deeps;
+      color[k][i] += (water - color[k][i]) * shown;
+    }
+  });
 }
 
 double exaggeration_of(const Light& light, Picture picture, double step_m) {
@@ -118,17 +120,18 @@ Triple sun_of(const Light& light) {
 }
 
 /// Rounds `width` values of each channel to bytes and interleaves them.
-void append_pixels(terrain::Scratch& scratch, std::span<float* const> channels, std::size_t width,
-                   std::uint8_t* out) {
-  auto* bytes = scratch.array<std::int32_t>(width);
-  for (const float* channel : channels) {
-    each_point(terrain::padded(width), [=](std::size_t i) {
-      bytes[i] = static_cast<std::int32_t>(terrain::between(channel[i] + 0.5F, 0, 255));
-    });
-    for (std::size_t i = 0; i < width; ++i)
-      out[i * channels.size()] = static_cast<std::uint8_t>(bytes[i]);
-    ++out;
-  }
+template <std::size_t Count>
+void append_pixels(const Channels& channels, std::size_t width, std::uint8_t* out) {
+  terrain::Scratch scratch;
+  auto* bytes = scratch.array<std::uint8_t>(terrain::padded(width) * Count);
+  each_point(terrain::padded(width), [=](std::size_t i) {
+#pragma GCC unroll 3
+    for (std::size_t k = 0; k < Count; ++k) {
+      const auto whole = static_cast<std::int32_t>(terrain::between(channels[k][i] + 0.5F, 0, 255));
+      bytes[i * Count + k] = static_cast<std::uint8_t>(whole);
+    }
+  });
+  std::copy_n(bytes, width * Count, out);
 }
 
 }  // namespace
@@ -157,8 +160,9 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
                                 const terrain::Call& call) {
   const terrain::Places places = terrain::Places::grid(column_x, row_z, footprint);
   std::vector<float> heights(places.size() + terrain::lane_group);
-  std::vector<params::Color> colors(picture == Picture::relief ? places.size() : 0);
-  terrain::Samples samples{.heights = std::span(heights).first(places.size()), .colors = colors};
+  std::vector<params::Color> colors(picture == Picture::relief ? heights.size() : 0);
+  terrain::Samples samples{.heights = std::span(heights).first(places.size())};
+  if (!colors.empty()) samples.colors = std::span(colors).first(places.size());
   std::optional<Inland> inland;
   if (picture == Picture::relief && terrain.has_rivers()) {
     samples.fields = inland.emplace(terrain, places.size()).fields;
@@ -188,15 +192,15 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
         });
       }
     } else {
-      for (std::size_t i = 0; i < row.count; ++i) {
-        const params::Color& material = colors[y * stride + 1 + std::min(i, width)];
-        for (int channel = 0; channel < 3; ++channel) color[channel][i] = material[channel];
-      }
+      each_point(row.count, [=, materials = &colors[y * stride + 1]](std::size_t i) {
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; ++k) color[k][i] = materials[i][k];
+      });
       paint_relief(row, sun, static_cast<float>(terrain.sea_level()), color);
       if (inland) paint_inland(row, *inland, y * stride + 1, color);
     }
-    append_pixels(scratch, std::span(color).first(channels), width,
-                  &pixels[(y - 1) * width * channels]);
+    const auto append = channels == 1 ? append_pixels<1> : append_pixels<3>;
+    append(color, width, &pixels[(y - 1) * width * channels]);
   }
   return pixels;
 }

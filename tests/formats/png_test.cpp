@@ -143,6 +143,31 @@ TEST(Png, LibpngReadsAFileOfManyBlocks) {
   EXPECT_EQ(decoded_png(streamed_png(pixels, 700, Pixel::rgb)).bytes, pixels);
 }
 
+TEST(Png, ATrialFindsThatAPictureRepeatsItself) {
+  constexpr int side = 256;
+  std::mt19937 random(1);
+  Bytes pixels(side * side * 3);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    pixels[i] = i % (side * 3) < 24 ? random() : pixels[i - 24];
+  }
+  const std::string file = picture_png(pixels, side, Pixel::rgb, Search::after_trial);
+  EXPECT_EQ(decoded_png(file).bytes, pixels);
+  EXPECT_LT(file.size(), streamed_png(pixels, side, Pixel::rgb).size() / 5);
+}
+
+TEST(Png, NoiseThatIsNotSearchedStaysNearZlibsSize) {
+  constexpr int side = 256;
+  std::mt19937 random(1);
+  Bytes pixels(side * side * 3);
+  for (std::uint8_t& byte : pixels) byte = random() % 16;
+  const std::string file = picture_png(pixels, side, Pixel::rgb, Search::after_trial);
+  EXPECT_EQ(decoded_png(file).bytes, pixels);
+  Bytes zipped(compressBound(pixels.size()));
+  uLongf size = zipped.size();
+  ASSERT_EQ(compress(zipped.data(), &size, pixels.data(), pixels.size()), Z_OK);
+  EXPECT_LT(file.size(), size * 11 / 10);
+}
+
 TEST(Png, HoldsNoChunkThatWouldChangeTheColours) {
   const std::string file = streamed_png(Bytes(12, 9), 2, Pixel::rgb);
   std::string names;
