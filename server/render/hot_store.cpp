@@ -1,5 +1,6 @@
 #include "server/render/hot_store.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,7 +19,10 @@ std::size_t most_copies() { return std::max(sysconf(_SC_OPEN_MAX) / 32, 1L); }
 
 }  // namespace
 
-HotCopy::HotCopy() : file(memfd_create("knoll-hot", MFD_CLOEXEC)) {}
+HotCopy::HotCopy() : file(memfd_create("knoll-hot", MFD_CLOEXEC)) {
+  // Otherwise each send reads the clock to see whether the file's time of access is stale.
+  if (file >= 0) fcntl(file, F_SETFL, O_NOATIME);
+}
 
 HotCopy::~HotCopy() {
   if (file >= 0) close(file);
