@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "params/fault.hpp"
+#include "terrain/eval/crew.hpp"
 
 namespace knoll::formats {
 namespace {
@@ -263,9 +264,14 @@ std::string raster_file(const terrain::Terrain& terrain, const Raster& raster,
     file.reserve(grid.size() * (code ? code->bytes : sizeof(float)) + (has_header ? 2048 : 0));
   }
   const BandWriter write = raster.format->band_writer(raster, sink_into(file));
-  for (int first = 0; first < grid.rows; first += raster.band_rows()) {
-    write(band_from(first, raster.band_rows()));
+  Band band = band_from(0, raster.band_rows());
+  for (int first = raster.band_rows(); first < grid.rows; first += raster.band_rows()) {
+    Band next;
+    terrain::side_by_side(
+        call, [&] { next = band_from(first, raster.band_rows()); }, [&] { write(band); });
+    band = std::move(next);
   }
+  write(band);
   return file;
 }
 

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "math/hash.hpp"
 #include "math/mercator.hpp"
 #include "params/fault.hpp"
 #include "params/text.hpp"
 #include "terrain/climate/climate.hpp"
+#include "terrain/eval/crew.hpp"
 #include "terrain/eval/patches.hpp"
 #include "terrain/layer_list.hpp"
 #include "terrain/layers/height_map.hpp"
@@ -23,6 +26,9 @@ using namespace params;
 /// Each slope mask, level or distortion may read the layers below it again, so nesting them
 /// multiplies the work. This is about 0.1 ms a sample.
 constexpr double greatest_cost = 50000;
+
+/// Work of about a third of a millisecond. Any less is over before another thread has woken.
+constexpr double least_shared_cost = 2e5;
 
 Context context_of(const Value& file, const assets::Assets& assets, std::string_view seed) {
   return {.dims = file["surface"].text == "sphere" ? 3 : 2,
@@ -65,20 +71,34 @@ Context above(const Stack& stack, Context context) {
 /// Copies a block's values to their places.
 void store(const Patch& patch, const float* values, std::span<float> out) {
   patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
-    std::copy_n(values + from, count, &out[to]);
+    // The usual width is copied inline, as its size is known.
+    if (count == lane_group) {
+      std::memcpy(&out[to], values + from, lane_group * sizeof(float));
+    } else {
+      std::copy_n(values + from, count, &out[to]);
+    }
   });
 }
 
 void store(const Patch& patch, const Painter::Paint& paint, const Samples& out) {
-  const auto byte = [](float value) { return static_cast<std::uint8_t>(value); };
-  patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
-    if (!out.materials.empty()) {
-      std::transform(paint.index + from, paint.index + from + count, &out.materials[to], byte);
-    }
-    if (out.colors.empty()) return;
+  const auto whole = [](float value) { return static_cast<std::int32_t>(value); };
+  if (!out.materials.empty()) {
+    patch.each_row([&](std::size_t from, std::size_t to, std::size_t count) {
+      std::transform(paint.index + from, paint.index + from + count, &out.materials[to], whole);
+    });
+  }
+  if (out.colors.empty()) return;
+  Scratch scratch;
+  const std::size_t points = padded(patch.width * patch.rows);
+  auto* packed = scratch.array<std::int32_t>(points);
+  each_point(points, [=, color = paint.color](std::size_t i) {
+    const auto channel = [&](int k) { return whole(color[k][i] + 0.5F) << 8 * k; };
+    packed[i] = channel(0) | channel(1) | channel(2);
+  });
+  static_assert(std::endian::native == std::endian::little);
+  patch.each_row([=, colors = out.colors](std::size_t from, std::size_t to, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-      const auto channel = [&](int k) { return byte(paint.color[k][from + i] + 0.5F); };
-      out.colors[to + i] = {channel(0), channel(1), channel(2)};
+      std::memcpy(&colors[to + i], &packed[from + i], sizeof(Color));
     }
   });
 }
@@ -153,22 +173,31 @@ struct Terrain::Compiled {
   }
 
   /// Calls use(scratch, ground, patch) for each block, with the first `depth` steps read as
-  /// `reader` asks.
+  /// `reader` asks. The calls may come from several threads at once, and may be repeated.
   template <class Use>
   void read(std::size_t depth, const Places& places, const Traits& reader, const Call& call,
             const Use& use) const {
     const Surface surface = context.dims == 3 ? Surface::sphere : Surface::plane;
-    const Visit visit(call, context.below_has_rivers ? Extent::of(places, surface) : Extent{});
-    const PatchVisitor each = [&](const Block& block, const Patch& patch) {
-      Scratch scratch;
-      use(scratch,
-          Ground(scratch, {stack, depth, visit}, block, reader, scratch.field(block.count(), 0)),
-          patch);
+    const Extent extent = context.below_has_rivers ? Extent::of(places, surface) : Extent{};
+    using Cut = Patches::Cut;
+    const bool suits_grids = stack.traits().suits_grids && reader.suits_grids;
+    const Patches patches(places, surface,
+                          context.below_has_rivers && !places.is_grid ? Cut::neighbourly
+                          : suits_grids                               ? Cut::large
+                                                                      : Cut::small);
+    const double cost = (stack.traits().cost + reader.cost) * static_cast<double>(places.size());
+    const auto worker = [&](const Call& own, const NextPart& next) {
+      const Visit visit(own, extent);
+      const PatchVisitor each = [&](const Block& block, const Patch& patch) {
+        Scratch scratch;
+        use(scratch,
+            Ground(scratch, {stack, depth, visit}, block, reader, scratch.field(block.count(), 0)),
+            patch);
+      };
+      while (const auto index = next()) patches.visit(*index, each);
     };
-    if (context.below_has_rivers && !places.is_grid) {
-      return each_neighbourhood(places, surface, each);
-    }
-    each_patch(places, surface, stack.traits().suits_grids && reader.suits_grids, each);
+    share_parts({call.stop, call.regions, cost < least_shared_cost ? nullptr : call.crew},
+                patches.count(), worker);
   }
 
   Context context;

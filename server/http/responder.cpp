@@ -96,9 +96,10 @@ bool Responder::start(Exchange& exchange, const Peer& peer, const std::shared_pt
       answer_preflight(exchange);
       return true;
     }
-    const std::string spelling =
-        fmt::format("{} {} {} {} {}", planner_.catalogue.generation(), wants_gzip(request),
-                    request.method, base, request.target);
+    thread_local std::string spelling;  // kept, so that a cache hit allocates nothing for it
+    spelling.assign(fmt::format_int(planner_.catalogue.generation()).c_str());
+    spelling.append(wants_gzip(request) ? " gzip " : " plain ").append(request.method);
+    spelling.append(" ").append(base).append(" ").append(request.target);
     if (!peer.is_late && take_shortcut(exchange, spelling)) return true;
     const Resolved resolved = planner_.resolve(request.method, request.target);
     const Endpoint& endpoint = *resolved.match.endpoint;
@@ -163,7 +164,7 @@ RenderPool::Task Responder::task_for(std::shared_ptr<const Identified> request, 
     const Clock::time_point start = Clock::now();
     const Plan plan = planner_.plan(*request, *text, stop);
     metrics_.count_render_start();
-    ContentPtr content = render_content(plan, as_gzip, {stop});
+    ContentPtr content = render_content(plan, as_gzip, {.stop = stop, .crew = pool_.crew()});
     metrics_.count_render_time(seconds_since(start));
     return content;
   };

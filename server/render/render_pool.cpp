@@ -134,6 +134,7 @@ void RenderPool::start(JobPtr job) {
   job->stage = Stage::running;
   progress_ = queue_.empty() ? 0 : progress_ + job->task.cost + overhead_cost;
   starting_.push_back(std::move(job));
+  help_.keep_at_most(limits_.threads - running_);
 }
 
 /// For a thread that has finished its job.
@@ -188,8 +189,14 @@ void RenderPool::work_until_stopped() {
   pthread_setname_np(pthread_self(), "knoll-render");
   std::unique_lock lock(mutex_);
   while (true) {
-    wake_.wait(lock, [this] { return stopping_.stop_requested() || !starting_.empty(); });
+    wake_.wait(lock, [this] {
+      return stopping_.stop_requested() || !starting_.empty() || help_.is_wanted();
+    });
     if (stopping_.stop_requested()) return;
+    if (starting_.empty()) {
+      help_.give(lock);
+      continue;
+    }
     const JobPtr job = std::move(starting_.front());
     starting_.pop_front();
     run(job, lock);

@@ -17,6 +17,7 @@
 
 #include "cache/lru.hpp"
 #include "server/render/content.hpp"
+#include "server/render/idle_help.hpp"
 
 namespace knoll::server {
 
@@ -71,6 +72,8 @@ class RenderPool {
   void stop();
 
   cache::Lru<Content>& cache() { return cache_; }
+  /// For a task's terrain::Call. Threads help only while no job needs them. Null with one thread.
+  terrain::Crew* crew() { return limits_.threads > 1 ? &help_ : nullptr; }
 
   /// Submissions with one key share one run of the task, whose result is cached if it is a 200.
   /// With an empty key it is neither shared nor cached. What it throws is delivered as a problem,
@@ -101,6 +104,7 @@ class RenderPool {
   cache::Lru<Content> cache_;
   mutable std::mutex mutex_;
   std::condition_variable wake_;
+  IdleHelp help_{mutex_, wake_};
   std::unordered_map<std::string_view, JobPtr> by_key_;
   std::map<Turn, JobPtr> queue_;
   std::deque<JobPtr> starting_;  ///< each has a thread set aside for it

@@ -1,4 +1,4 @@
-// Cold tiles: no two requests ask for the same one.
+// Cold tiles: every request is rendered.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -48,25 +48,38 @@ void count_sizes(benchmark::State& state) {
   state.counters["size/libpng"] = bytes[0] / bytes[1];
 }
 
-/// One request at a time on one connection, to a server with one render thread and its usual cache.
-void tile_over_http(benchmark::State& state) {
-  const test::Server server(
-      {"--threads", "1", "--io-threads", "1", "--worlds", benchmark_folder()});
-  test::Client client = server.connect();
-  int number = 0;
-  for ([[maybe_unused]] auto _ : state) {
-    const test::Reply reply = client.get(benchmark_tile(number++));
+/// A server with no reply cache, and one connection to it.
+class Served {
+ public:
+  explicit Served(int threads = 1)
+      : server({"--threads", std::to_string(threads), "--io-threads", "1", "--cache-mb", "0",
+                "--worlds", benchmark_folder()}) {}
+
+  /// The size of the reply's body.
+  std::size_t get(const std::string& target) {
+    const test::Reply reply = client_.get(target);
     if (reply.status != 200) throw std::runtime_error(reply.body);
+    return reply.body.size();
   }
-  if (server.metric("knoll_renders_total") < number) throw std::runtime_error("a tile was cached");
+
+  const test::Server server;
+
+ private:
+  test::Client client_ = server.connect();
+};
+
+void tile_over_http(benchmark::State& state) {
+  Served served;
+  int number = 0;
+  for ([[maybe_unused]] auto _ : state) served.get(benchmark_tile(number++));
   count_sizes(state);
 }
 BENCHMARK(tile_over_http)->Name("tile/http")->Iterations(300);
 
 /// The same with a second request always waiting, as from a map, so that no thread has to be woken.
 void tile_over_http_busy(benchmark::State& state) {
-  const test::Server server(
-      {"--threads", "1", "--io-threads", "1", "--worlds", benchmark_folder()});
+  const Served served;
+  const test::Server& server = served.server;
   std::array<test::Client, 2> clients = {server.connect(), server.connect()};
   int number = 0;
   for (const test::Client& client : clients) client.send_request("GET", benchmark_tile(number++));
@@ -77,7 +90,6 @@ void tile_over_http_busy(benchmark::State& state) {
     client.send_request("GET", benchmark_tile(number++));
   }
   for (test::Client& client : clients) client.receive();
-  if (server.metric("knoll_renders_total") < number) throw std::runtime_error("a tile was cached");
 }
 BENCHMARK(tile_over_http_busy)->Name("tile/http_two_clients")->Iterations(300);
 
@@ -105,22 +117,54 @@ void tile_encoding(benchmark::State& state) {
 BENCHMARK(tile_encoding)->Name("tile/encoding_alone");
 
 /// The tile that holds the planet's suggested view, which is over its most rugged land.
-void planet_tile(benchmark::State& state, const char* encoding) {
-  static const server::LocalClient client({.world = "planet"});
-  static const world::View view = world::suggest_view(*client.world());
-  const int zoom = static_cast<int>(state.range(0));
+std::string planet_target(int zoom, const std::string& query) {
+  static const world::View view =
+      world::suggest_view(*server::LocalClient({.world = "planet"}).world());
   const auto index = [&](double metres) {
     return static_cast<int>(std::ldexp(metres / math::circumference_m + 0.5, zoom));
   };
-  const std::string target =
-      fmt::format("/tiles/{}/{}/{}.png?encoding={}", zoom, index(math::x_of_longitude(view.lon)),
-                  index(math::z_of_latitude(view.lat)), encoding);
-  std::size_t bytes = 0;
-  for ([[maybe_unused]] auto _ : state) bytes = client.get(target).body.size();
-  state.counters["kB"] = bytes / 1000.0;
+  return fmt::format("/worlds/planet/tiles/{}/{}/{}.png?{}", zoom,
+                     index(math::x_of_longitude(view.lon)), index(math::z_of_latitude(view.lat)),
+                     query);
 }
-BENCHMARK_CAPTURE(planet_tile, heights, "terrarium")->Name("planet/heights")->DenseRange(0, 18, 6);
-BENCHMARK_CAPTURE(planet_tile, relief, "relief")->Name("planet/relief")->DenseRange(0, 18, 6);
+
+/// The first request, which compiles the world, is not timed.
+void fetch_again(benchmark::State& state, int threads, const std::string& target) {
+  Served served(threads);
+  state.counters["kB"] = served.get(target) / 1000.0;
+  for ([[maybe_unused]] auto _ : state) served.get(target);
+}
+
+void planet_tile(benchmark::State& state, const char* query) {
+  fetch_again(state, 1, planet_target(static_cast<int>(state.range(0)), query));
+}
+BENCHMARK_CAPTURE(planet_tile, heights, "encoding=terrarium")
+    ->Name("planet/heights")
+    ->DenseRange(0, 18, 6)
+    ->Iterations(8);
+BENCHMARK_CAPTURE(planet_tile, relief, "encoding=relief")
+    ->Name("planet/relief")
+    ->DenseRange(0, 18, 6)
+    ->Iterations(8);
+
+/// One tile of 1,024 pixels on an idle server, with one render thread and with two.
+void large_tile(benchmark::State& state, const std::string& name, const std::string& target) {
+  const int threads = static_cast<int>(state.range(0));
+  fetch_again(state, threads, target + "&size=1024");
+  if (threads == 1) compare_with(state, "threads/" + name + "/2");
+}
+BENCHMARK_CAPTURE(large_tile, heights, "planet_heights", planet_target(12, "encoding=terrarium"))
+    ->Name("threads/planet_heights")
+    ->DenseRange(1, 2)
+    ->Iterations(1);
+BENCHMARK_CAPTURE(large_tile, relief, "planet_relief", planet_target(12, "encoding=relief"))
+    ->Name("threads/planet_relief")
+    ->DenseRange(1, 2)
+    ->Iterations(1);
+BENCHMARK_CAPTURE(large_tile, tile, "benchmark_tile", benchmark_tile(0))
+    ->Name("threads/benchmark_tile")
+    ->DenseRange(1, 2)
+    ->Iterations(8);
 
 /// A straight walk into new ground. That of `wilds` is long enough to need new rivers at every
 /// level.

@@ -23,10 +23,13 @@ RegionCache& region_cache();
 /// so nobody can craft a world that takes another's regions.
 std::string region_digest(std::string_view text);
 
+class Crew;
+
 /// Results never depend on it.
 struct Call {
   std::stop_token stop = {};
   RegionCache* regions = &region_cache();
+  Crew* crew = nullptr;  ///< threads that may take part of the work while they are idle
 
   /// Throws cache::Stopped once the caller has lost interest. Long loops call it.
   void check() const {
