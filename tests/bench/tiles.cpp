@@ -48,38 +48,33 @@ void count_sizes(benchmark::State& state) {
   state.counters["size/libpng"] = bytes[0] / bytes[1];
 }
 
-/// A server with no reply cache, and one connection to it.
-class Served {
- public:
-  explicit Served(int threads = 1)
-      : server({"--threads", std::to_string(threads), "--io-threads", "1", "--cache-mb", "0",
-                "--worlds", benchmark_folder()}) {}
+/// A server with no reply cache, which the benchmarks share.
+template <int Threads>
+const test::Server& uncached_server() {
+  static const test::Server server({"--threads", std::to_string(Threads), "--io-threads", "1",
+                                    "--cache-mb", "0", "--worlds", benchmark_folder()});
+  return server;
+}
 
-  /// The size of the reply's body.
-  std::size_t get(const std::string& target) {
-    const test::Reply reply = client_.get(target);
-    if (reply.status != 200) throw std::runtime_error(reply.body);
-    return reply.body.size();
-  }
+/// The size of the reply's body.
+std::size_t fetch(test::Client& client, const std::string& target) {
+  const test::Reply reply = client.get(target);
+  if (reply.status != 200) throw std::runtime_error(reply.body);
+  return reply.body.size();
+}
 
-  const test::Server server;
-
- private:
-  test::Client client_ = server.connect();
-};
-
+/// One request at a time on one connection, to a server with one render thread.
 void tile_over_http(benchmark::State& state) {
-  Served served;
+  test::Client client = uncached_server<1>().connect();
   int number = 0;
-  for ([[maybe_unused]] auto _ : state) served.get(benchmark_tile(number++));
+  for ([[maybe_unused]] auto _ : state) fetch(client, benchmark_tile(number++));
   count_sizes(state);
 }
 BENCHMARK(tile_over_http)->Name("tile/http")->Iterations(300);
 
 /// The same with a second request always waiting, as from a map, so that no thread has to be woken.
 void tile_over_http_busy(benchmark::State& state) {
-  const Served served;
-  const test::Server& server = served.server;
+  const test::Server& server = uncached_server<1>();
   std::array<test::Client, 2> clients = {server.connect(), server.connect()};
   int number = 0;
   for (const test::Client& client : clients) client.send_request("GET", benchmark_tile(number++));
@@ -130,9 +125,9 @@ std::string planet_target(int zoom, const std::string& query) {
 
 /// The first request, which compiles the world, is not timed.
 void fetch_again(benchmark::State& state, int threads, const std::string& target) {
-  Served served(threads);
-  state.counters["kB"] = served.get(target) / 1000.0;
-  for ([[maybe_unused]] auto _ : state) served.get(target);
+  test::Client client = (threads == 1 ? uncached_server<1>() : uncached_server<2>()).connect();
+  state.counters["kB"] = fetch(client, target) / 1000.0;
+  for ([[maybe_unused]] auto _ : state) fetch(client, target);
 }
 
 void planet_tile(benchmark::State& state, const char* query) {
@@ -147,21 +142,24 @@ BENCHMARK_CAPTURE(planet_tile, relief, "encoding=relief")
     ->DenseRange(0, 18, 6)
     ->Iterations(8);
 
-/// One tile of 1,024 pixels on an idle server, with one render thread and with two.
-void large_tile(benchmark::State& state, const std::string& name, const std::string& target) {
+/// One tile of 1,024 pixels on an idle server, with one render thread and with two. It is of the
+/// planet if there is a query for it, and otherwise the benchmark tile.
+void large_tile(benchmark::State& state, const std::string& name, const char* planet_query) {
   const int threads = static_cast<int>(state.range(0));
+  const std::string target =
+      planet_query != nullptr ? planet_target(12, planet_query) : benchmark_tile(0);
   fetch_again(state, threads, target + "&size=1024");
   if (threads == 1) compare_with(state, "threads/" + name + "/2");
 }
-BENCHMARK_CAPTURE(large_tile, heights, "planet_heights", planet_target(12, "encoding=terrarium"))
+BENCHMARK_CAPTURE(large_tile, heights, "planet_heights", "encoding=terrarium")
     ->Name("threads/planet_heights")
     ->DenseRange(1, 2)
     ->Iterations(1);
-BENCHMARK_CAPTURE(large_tile, relief, "planet_relief", planet_target(12, "encoding=relief"))
+BENCHMARK_CAPTURE(large_tile, relief, "planet_relief", "encoding=relief")
     ->Name("threads/planet_relief")
     ->DenseRange(1, 2)
     ->Iterations(1);
-BENCHMARK_CAPTURE(large_tile, tile, "benchmark_tile", benchmark_tile(0))
+BENCHMARK_CAPTURE(large_tile, tile, "benchmark_tile", nullptr)
     ->Name("threads/benchmark_tile")
     ->DenseRange(1, 2)
     ->Iterations(8);
