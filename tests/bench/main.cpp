@@ -1,5 +1,6 @@
 // Runs the benchmarks in shuffled order, and prints the best time of each against the baseline's.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <limits>
 #include <map>
@@ -80,6 +81,9 @@ class RatioReporter final : public benchmark::BenchmarkReporter {
 
 int main(int argc, char** argv) {
   knoll::math::cap_simd_from_environment();
+  // As in `knoll serve`. Otherwise a tile's page faults would depend on which benchmarks ran first.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   std::vector<std::string> flags{"--benchmark_repetitions=7", "--benchmark_min_time=0.05",
                                  "--benchmark_enable_random_interleaving=true"};
   std::vector<char*> arguments{argv[0]};
