@@ -11,8 +11,7 @@
 #include <bit>
 #include <cmath>
 
-#include "terrain/eval/lanes-inl.hpp"
-#include "terrain/noise/kernels/split.hpp"
+#include "terrain/noise/kernels/lattice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {
@@ -70,6 +69,27 @@ class OneCell {
   double cell_;
   std::uint32_t key_;
   bool is_likely_;
+};
+
+/// Whether they are a patch of a sphere's grid, with up to lane_group rows.
+inline bool is_small_patch(const Points& points) {
+  return points.row_levels != nullptr && points.count() <= lane_group * lane_group;
+}
+
+/// The three axes of such a patch. The positions of `z` are those of its rows.
+struct PatchInCell {
+  HWY_INLINE PatchInCell(const Points& points, const Octave& octave)
+      : x(points.coordinates()[0], points.count(), octave, 0),
+        y(points.coordinates()[1], points.count(), octave, 1),
+        z(points.row_levels, lane_group, octave, 2) {}
+
+  HWY_INLINE bool is_likely() const { return x.is_likely() && y.is_likely() && z.is_likely(); }
+  HWY_INLINE bool has_held() const { return x.has_held() && y.has_held() && z.has_held(); }
+  HWY_INLINE Cell<3> cell() const { return {{x.key(), y.key(), z.key()}}; }
+
+  OneCell x;
+  OneCell y;
+  OneCell z;
 };
 
 }  // namespace knoll::terrain::HWY_NAMESPACE

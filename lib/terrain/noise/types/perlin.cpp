@@ -111,14 +111,12 @@ struct RowTerms {
 template <bool WithGradient>
 HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points, const Field out) {
   const std::size_t count = points.count();
-  OneCell x(points.coordinates()[0], count, octave, 0);
-  OneCell y(points.coordinates()[1], count, octave, 1);
-  OneCell z(points.row_levels, lane_group, octave, 2);
-  if (!x.is_likely() || !y.is_likely() || !z.is_likely()) return false;
-  const Perlin<3>::Corners corners = Perlin<3>{}.prepare({{x.key(), y.key(), z.key()}});
+  PatchInCell patch(points, octave);
+  if (!patch.is_likely()) return false;
+  const Perlin<3>::Corners corners = Perlin<3>{}.prepare(patch.cell());
   RowTerms rows;
   for (std::size_t row = 0; row < lane_group; row += lanes) {
-    const F up = z.fraction(row);
+    const F up = patch.z.fraction(row);
     KNOLL_UNROLL
     for (int corner = 0; corner < 8; ++corner) {
       store(corners.gradient[corner][2] * (side(corner, 2) == 0 ? up : up - 1),
@@ -130,10 +128,10 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
   // Three short loops overlap their iterations better than one long one.
   HWY_ALIGN std::array<std::array<float, lane_group * lane_group>, 2> fractions;
   for (std::size_t i = 0; i < count; i += lanes) {
-    store(x.fraction(i), &fractions[0][i]);
-    store(y.fraction(i), &fractions[1][i]);
+    store(patch.x.fraction(i), &fractions[0][i]);
+    store(patch.y.fraction(i), &fractions[1][i]);
   }
-  if (!x.has_held() || !y.has_held() || !z.has_held()) return false;
+  if (!patch.has_held()) return false;
   for (std::size_t i = 0; i < count; i += lanes) {
     const std::size_t row = i / lane_group;
     const Vector<2> at{{load(&fractions[0][i]), load(&fractions[1][i])}};
@@ -158,7 +156,7 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
 }
 
 void sample_perlin(const Octave& octave, const Points& points, const Field& out) {
-  if (points.row_levels != nullptr && points.count() <= lane_group * lane_group) {
+  if (is_small_patch(points)) {
     const auto shortcut = out.axes == 0 ? sample_in_one_cell<false> : sample_in_one_cell<true>;
     if (shortcut(octave, points, out)) return;
   }
