@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/distortion.hpp"
@@ -91,6 +92,18 @@ void run_keeping_waters(const Node& body, const Ground& ground, const Field& mas
   }
 }
 
+/// Whether the footprint is wider than any of a layer's features, all over a block.
+bool has_faded(const Node& body, const Block& block) {
+  return body.traits.widest_m > 0 && body.traits.widest_m * block.detail.most <= 1;
+}
+
+bool is_level_zero(const Field& field) {
+  for (int axis = 0; axis < field.axes; ++axis) {
+    if (!is_zero({field.count, 0, field.gradient[axis]})) return false;
+  }
+  return is_zero(field);
+}
+
 Node blended(Node body, Mix how, MaskList masks, float opacity) {
   // It replaces the ground, and may have no need to read it.
   if (body.watershed && masks.empty()) return body;
@@ -103,12 +116,16 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
   auto run = [body = std::move(body), masks = std::move(masks), how, opacity](const Ground& ground,
                                                                               const Field& out) {
     Scratch scratch;
+    const Field layer = scratch.field_like(out);
+    // A faded layer costs less than its masks, and usually adds nothing.
+    const bool runs_first = how == Mix::add && !masks.empty() && has_faded(body, ground.block());
+    if (runs_first) body.run(ground, layer);
+    if (runs_first && is_level_zero(layer)) return;
     const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
     if (!masks.empty() && !masks.weigh(ground, mask)) return;
-    const Field layer = scratch.field_like(out);
     if (body.watershed && ground.waters() && !masks.empty()) {
       run_keeping_waters(body, ground, mask, layer);
-    } else {
+    } else if (!runs_first) {
       body.run(ground, layer);
     }
     mix(how, out, layer, mask, opacity);

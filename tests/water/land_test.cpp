@@ -87,6 +87,25 @@ TEST(Land, IsOnePlaceAtAPoleAndAt180Degrees) {
   EXPECT_EQ(heights[3], heights[4]);
 }
 
+TEST(Land, HasNoCreaseAlongAStreamThatIsFarNarrowerThanTheFootprint) {
+  const Square square(0, 0, 92.7, 128);
+  const Sampled world(uplands + drainage());
+  const Heights heights = square.of(world);
+  const Heights flows = square.of(world, "flow");
+  const Heights depths = square.of(world, "depth");
+  // The same valleys, with streams too faint to be drawn.
+  const Heights uncut = square.of(Sampled(uplands + drainage(R"("width": 0.1)")));
+  std::vector<float> cuts_m;
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    if (flows[i] == 0 || flows[i] > 1) continue;
+    EXPECT_GT(depths[i], 0);
+    cuts_m.push_back(uncut[i] - heights[i]);
+  }
+  ASSERT_GT(cuts_m.size(), 200U);
+  std::ranges::sort(cuts_m);
+  EXPECT_LT(cuts_m[cuts_m.size() / 2], 2);
+}
+
 TEST(Land, FavoursNeitherAxis) {
   const Square square(0, 0, 200, 256);
   const Heights heights = square.of(Sampled(uplands + drainage()));

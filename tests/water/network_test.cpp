@@ -100,6 +100,39 @@ TEST(Network, BitsDependOnNeitherTheCacheNorTheThreads) {
   }
 }
 
+TEST(Network, BitsDoNotDependOnWhatWasMadeBefore) {
+  const double corner_z = math::z_of_latitude(35.26439);
+  const Sampled plane(uplands + drainage(R"("width": 20)"));
+  for (const auto& [world, x, z] :
+       {std::tuple{&plane, 0.0, 0.0}, {&globe(), math::circumference_m / 8, corner_z}}) {
+    RegionCache patched(1 << 30);
+    const std::vector<double> east = scattered(30000, 8, 1);
+    const std::vector<double> south = scattered(30000, 8, 2);
+    for (std::size_t k = 0; k < east.size(); ++k) {
+      Square(x + east[k], z + south[k], 60, 1 + 5 * static_cast<int>(k), 0)
+          .of(*world, "surface", {{}, &patched});
+    }
+    RegionCache fresh(1 << 30);
+    const Square all(x, z, 150, 128, 0);
+    EXPECT_TRUE(same_bits(all.of(*world, "surface", {{}, &patched}),
+                          all.of(*world, "surface", {{}, &fresh})));
+  }
+}
+
+TEST(Network, ANewPlaceMakesOnlyASmallWindowAtEachLevel) {
+  RegionCache regions(1 << 30);
+  Square(0, 0, 1e5, 4).of(globe(), "height", {{}, &regions});
+  const std::size_t before = regions.usage().bytes;
+  const Square square(3e6, 2e5, 10, 32);
+  square.of(globe(), "height", {{}, &regions});
+  const std::size_t added = regions.usage().bytes - before;
+  // Nine levels need a circle of 20 cells' radius each, and a cell has fewer than two reaches.
+  EXPECT_GT(added, 9 * 100 * sizeof(Reach));
+  EXPECT_LT(added, 9 * 1260 * 2 * sizeof(Reach));
+  square.of(globe(), "height", {{}, &regions});
+  EXPECT_EQ(regions.usage().bytes - before, added);
+}
+
 TEST(Network, ScatteredPointsAgreeWithTilesAndLeaveFewPages) {
   const std::vector<double> x = scattered(2e7, 60, 1);
   const std::vector<double> z = scattered(2e7, 60, 2);

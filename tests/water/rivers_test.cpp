@@ -29,6 +29,7 @@ void expect_ways_down(const Sampled& world, double extent, int count) {
     ASSERT_EQ(way.flows.size(), way.points.size());
     EXPECT_TRUE(std::ranges::is_sorted(way.points, std::greater{},
                                        [](const RiverPoint& p) { return p[1]; }));
+    EXPECT_TRUE(std::ranges::is_sorted(way.flows.begin() + 1, way.flows.end())) << i;
     EXPECT_EQ(along(world, "water", {way.points.back()}).front(), way.ends_at_sea ? 1 : 2) << i;
     for (std::size_t k = 1; k < way.points.size(); k += 1 + way.points.size() / 20) {
       if (way.flows[k] > 0) wet.push_back(way.points[k]);

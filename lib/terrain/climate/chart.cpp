@@ -5,6 +5,8 @@
 #include "math/hash.hpp"
 #include "math/mercator.hpp"
 #include "terrain/climate/air.hpp"
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/scales.hpp"
 #include "terrain/noise/noise.hpp"
 
 namespace knoll::terrain {
@@ -24,9 +26,6 @@ float sea_level_warmth(const Weather& weather, float latitude) {
   return weather.equator_c +
          (weather.pole_c - weather.equator_c) * square * (0.45F + 0.55F * square);
 }
-
-/// Close to e to the power x, and gentler far from 0.
-float factor(float x) { return x + std::sqrt(1 + x * x); }
 
 /// One row of nodes, with what the wind needs beyond its ends.
 class Surveyor {
@@ -71,7 +70,7 @@ class Surveyor {
       return static_cast<float>(2 * math::unit_interval(math::mix(weather_.seed, part)) - 1);
     };
     const float warmth_c = sea_level_warmth(weather_, latitude) + 3 * weather_.variety * luck(3);
-    const float rain_mm = weather_.rain_mm * factor(0.25F * weather_.variety * luck(4));
+    const float rain_mm = weather_.rain_mm * gentle_exp(0.25F * weather_.variety * luck(4));
     std::vector<Climatic> nodes(count_);
     for (std::size_t i = 0; i < count_; ++i) {
       const float warm = weather_.variety * warm_regions[fetch_cells + i];
@@ -87,7 +86,8 @@ class Surveyor {
       // Far from the sea, cold lands are colder and hot lands hotter.
       const float inland = saturate(1 - greater(from_west[i], from_east[i]));
       nodes[i] = {warmth_c + 5 * warm + inland * between((warmth_c - 16) / 4, -4, 2),
-                  rain_mm * rain * factor(0.7F * wet), greater(heights.value[fetch_cells + i], 0)};
+                  rain_mm * rain * gentle_exp(0.7F * wet),
+                  greater(heights.value[fetch_cells + i], 0)};
     }
     return nodes;
   }
@@ -187,6 +187,31 @@ Climatic Chart::at(float row, float column) const {
   const float across = column - static_cast<float>(left);
   return mixed(mixed(north[0], north[1], across), mixed(south[0], south[1], across),
                row - static_cast<float>(top));
+}
+
+void Chart::at(const float* row, const float* column, std::size_t count,
+               const Climatics& out) const {
+  const auto store = [out](std::size_t i, const Climatic& here) {
+    out.warmth_c[i] = here.warmth_c;
+    out.rain_mm[i] = here.rain_mm;
+    out.height_m[i] = here.height_m;
+  };
+  const auto [first_row, last_row] = extent(row, count);
+  const auto [first_column, last_column] = extent(column, count);
+  const int top = std::clamp(static_cast<int>(first_row), 0, rows - 1);
+  const int left = std::clamp(static_cast<int>(first_column), 0, columns - 1);
+  if (static_cast<int>(last_row) > top || static_cast<int>(last_column) > left) {
+    for (std::size_t i = 0; i < count; ++i) store(i, at(row[i], column[i]));
+    return;
+  }
+  // Most blocks lie in one cell.
+  const Climatic* north = &nodes[top * (columns + 1) + left];
+  const std::array corners = {north[0], north[1], north[columns + 1], north[columns + 2]};
+  each_point(count, [=](std::size_t i) {
+    const float across = column[i] - static_cast<float>(left);
+    store(i, mixed(mixed(corners[0], corners[1], across), mixed(corners[2], corners[3], across),
+                   row[i] - static_cast<float>(top)));
+  });
 }
 
 }  // namespace knoll::terrain

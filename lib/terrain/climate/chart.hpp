@@ -31,6 +31,13 @@ struct Climatic {
   float height_m;  ///< the mean height above the sea, at which that rain falls
 };
 
+/// The same at each point of a block.
+struct Climatics {
+  float* warmth_c;
+  float* rain_mm;
+  float* height_m;
+};
+
 /// What a plane has at a footprint too wide to show its charts.
 Climatic usual_climate(const Weather& weather);
 
@@ -50,6 +57,7 @@ struct Chart : Region {
 
   /// Between the nodes. Both are from 0 to the count of cells.
   Climatic at(float row, float column) const;
+  void at(const float* row, const float* column, std::size_t count, const Climatics& out) const;
 
   int rows;  ///< of cells
   int columns;

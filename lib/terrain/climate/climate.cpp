@@ -6,8 +6,8 @@
 #include "math/hash.hpp"
 #include "math/mercator.hpp"
 #include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/scales.hpp"
 #include "terrain/eval/source.hpp"
-#include "terrain/noise/noise.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -21,10 +21,7 @@ constexpr double cost_of_a_node = 60;
 double cell_of(const Value& settings, const Stack& ground, int dims) {
   if (dims == 3) return math::circumference_m / Chart::sphere_columns;
   if (settings["scale"].present) return settings["scale"].number();
-  // A power of two, so that a small edit of the ground does not move every desert.
-  double cell_m = 16;
-  while (cell_m < 65536 && cell_m * 24 < ground.traits().widest_m) cell_m *= 2;
-  return ground.traits().widest_m > 0 ? cell_m : 2048;
+  return cell_to_suit(ground.traits().widest_m, 16);
 }
 
 /// How much of a plane's charts shows: all at a footprint of one cell, and none at two.
@@ -90,7 +87,10 @@ Climate::Climate(const Value& settings, Stack ground, const Context& context)
                .variety = settings["variety"].real(),
                .seed = context.seed_for(settings, "climate", "section")},
       lapse_(settings["lapse"].real() / 1000),
-      key_(context.region_key(settings)) {}
+      key_(context.region_key(settings)),
+      perlin_(perlin_noise(context.dims)),
+      warm_patches_(patches_for(5, temperature_octaves)),
+      wet_patches_(patches_for(6, rain_octaves)) {}
 
 std::shared_ptr<const Chart> Climate::chart(const Visit& visit, std::int64_t row,
                                             std::int64_t column) const {
@@ -101,7 +101,7 @@ std::shared_ptr<const Chart> Climate::chart(const Visit& visit, std::int64_t row
       });
 }
 
-void Climate::look_up_sphere(const Visit& visit, const Block& block, const Lookup& out) const {
+void Climate::look_up_sphere(const Visit& visit, const Block& block, const Climatics& out) const {
   const std::size_t count = block.count();
   const Directions& up = block.points.up();
   Scratch scratch;
@@ -112,18 +112,15 @@ void Climate::look_up_sphere(const Visit& visit, const Block& block, const Looku
     latitude[i] = std::sqrt(up[0][i] * up[0][i] + up[1][i] * up[1][i]);
   });
   angles_degrees(up[2], latitude, count, latitude);
-  const std::shared_ptr<const Chart> globe = chart(visit, 0, 0);
   constexpr float per_degree = Chart::sphere_columns / 360.0F;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Climatic here =
-        globe->at((90 - latitude[i]) * per_degree, (longitude[i] + 180) * per_degree);
-    out.warmth_c[i] = here.warmth_c;
-    out.rain_mm[i] = here.rain_mm;
-    out.height_m[i] = here.height_m;
-  }
+  each_point(count, [=](std::size_t i) {
+    latitude[i] = (90 - latitude[i]) * per_degree;
+    longitude[i] = (longitude[i] + 180) * per_degree;
+  });
+  chart(visit, 0, 0)->at(latitude, longitude, count, out);
 }
 
-void Climate::look_up_plane(const Visit& visit, const Block& block, const Lookup& out) const {
+void Climate::look_up_plane(const Visit& visit, const Block& block, const Climatics& out) const {
   const Climatic usual = usual_climate(weather_);
   const float share = shown(weather_.cell_m, block.detail.most);
   const auto [x, z, unused] = block.points.coordinates();
@@ -151,38 +148,47 @@ void Climate::look_up_plane(const Visit& visit, const Block& block, const Lookup
   }
 }
 
-Climate::Lookup Climate::look_up(Scratch& scratch, const Visit& visit, const Block& block) const {
-  const Lookup out{scratch.array(block.count()), scratch.array(block.count()),
-                   scratch.array(block.count())};
+Climatics Climate::look_up(Scratch& scratch, const Visit& visit, const Block& block) const {
+  const Climatics out{scratch.array(block.count()), scratch.array(block.count()),
+                      scratch.array(block.count())};
   weather_.dims == 3 ? look_up_sphere(visit, block, out) : look_up_plane(visit, block, out);
   return out;
 }
 
-const float* Climate::patches(Scratch& scratch, const Block& block, int part, int octaves) const {
-  const Field sum = scratch.field(block.count(), 0);
-  fill(sum, 0);
-  const Noise perlin = perlin_noise(weather_.dims);
+std::vector<Climate::Patches> Climate::patches_for(int part, int octaves) const {
+  std::vector<Patches> patches;
   double size_m = 2 * weather_.cell_m;
   float amount = weather_.variety;
   for (int k = 0; k < octaves; ++k, size_m /= 4.3, amount *= 0.62F) {
+    patches.push_back({Octave::seeded(1 / size_m, math::mix(math::mix(weather_.seed, part), k)),
+                       static_cast<float>(size_m), amount});
+  }
+  return patches;
+}
+
+const float* Climate::sum(Scratch& scratch, const Block& block,
+                          std::span<const Patches> patches) const {
+  const Field total = scratch.field(block.count(), 0);
+  fill(total, 0);
+  for (const Patches& each : patches) {
     Scratch inner;
-    const Weights fade = block.detail.fade(inner, static_cast<float>(size_m), sum.count);
+    const Weights fade = block.detail.fade(inner, each.size_m, total.count);
     if (fade.is_zero()) break;
-    const Field noise = inner.field_like(sum);
-    perlin.sample(Octave::seeded(1 / size_m, math::mix(math::mix(weather_.seed, part), k)),
-                  block.points, noise);
+    const Field noise = inner.field_like(total);
+    perlin_.sample(each.octave, block.points, noise);
     fade.apply([&](auto weight) {
-      each_point(sum.count,
-                 [=](std::size_t i) { sum.value[i] += amount * weight(i) * noise.value[i]; });
+      each_point(total.count, [=, amount = each.amount](std::size_t i) {
+        total.value[i] += amount * weight(i) * noise.value[i];
+      });
     });
   }
-  return sum.value;
+  return total.value;
 }
 
 void Climate::broad_rain(const Visit& visit, const Block& block, const float* heights,
                          float* out) const {
   Scratch scratch;
-  const Lookup chart = look_up(scratch, visit, block);
+  const Climatics chart = look_up(scratch, visit, block);
   each_point(block.count(), [=, sea_level = weather_.sea_level,
                              per_metre = 1 / weather_.shadow_m](std::size_t i) {
     // Ridges catch more rain than the valleys between them.
@@ -202,8 +208,8 @@ Traits Climate::traits(int octaves) const {
 Node Climate::temperature_measure() const {
   const auto run = [this](const Ground& ground, const Field& out) {
     Scratch scratch;
-    const Lookup chart = look_up(scratch, ground.below().visit, ground.block());
-    const float* noise = patches(scratch, ground.block(), 5, temperature_octaves);
+    const Climatics chart = look_up(scratch, ground.below().visit, ground.block());
+    const float* noise = sum(scratch, ground.block(), warm_patches_);
     fill(out, 0);
     each_point(out.count, [=, heights = ground.at().value, sea_level = weather_.sea_level,
                            lapse = lapse_](std::size_t i) {
@@ -218,11 +224,8 @@ Node Climate::rain_measure() const {
     Scratch scratch;
     fill(out, 0);
     broad_rain(ground.below().visit, ground.block(), ground.at().value, out.value);
-    const float* noise = patches(scratch, ground.block(), 6, rain_octaves);
-    each_point(out.count, [=](std::size_t i) {
-      const float more = 0.22F * noise[i];
-      out.value[i] *= more + std::sqrt(1 + more * more);
-    });
+    const float* noise = sum(scratch, ground.block(), wet_patches_);
+    each_point(out.count, [=](std::size_t i) { out.value[i] *= gentle_exp(0.22F * noise[i]); });
   };
   return {run, traits(rain_octaves)};
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "terrain/climate/chart.hpp"
+#include "terrain/noise/noise.hpp"
 
 namespace knoll::terrain {
 
@@ -27,25 +28,30 @@ class Climate {
   double cost(const Extent& extent) const;
 
  private:
-  struct Lookup {
-    float* warmth_c;
-    float* rain_mm;
-    float* height_m;
+  /// One octave of the patches that vary the climate from place to place.
+  struct Patches {
+    Octave octave;
+    float size_m;
+    float amount;
   };
 
   std::shared_ptr<const Chart> chart(const Visit& visit, std::int64_t row,
                                      std::int64_t column) const;
-  Lookup look_up(Scratch& scratch, const Visit& visit, const Block& block) const;
-  void look_up_sphere(const Visit& visit, const Block& block, const Lookup& out) const;
-  void look_up_plane(const Visit& visit, const Block& block, const Lookup& out) const;
+  Climatics look_up(Scratch& scratch, const Visit& visit, const Block& block) const;
+  void look_up_sphere(const Visit& visit, const Block& block, const Climatics& out) const;
+  void look_up_plane(const Visit& visit, const Block& block, const Climatics& out) const;
   /// Noise of about -1 to 1, from the size of a cell down.
-  const float* patches(Scratch& scratch, const Block& block, int part, int octaves) const;
+  const float* sum(Scratch& scratch, const Block& block, std::span<const Patches> patches) const;
+  std::vector<Patches> patches_for(int part, int octaves) const;
   Traits traits(int octaves) const;
 
   Stack ground_;
   Weather weather_;
   float lapse_;  ///< degrees a metre
   std::string key_;
+  Noise perlin_;
+  std::vector<Patches> warm_patches_;
+  std::vector<Patches> wet_patches_;
 };
 
 }  // namespace knoll::terrain

@@ -20,6 +20,9 @@ struct Shore {
 
   void operator()(const Ground& ground, const Field& out) const {
     copy(ground.at(), out);
+    // No cliff is higher than its retreat, and neither it nor a beach changes the ground above it.
+    const float lowest_m = extent(out.value, out.count).first - sea_level;
+    if (lowest_m > 1.01F * greater(retreat_m, 8 * beach_m) + 1) return;
     Scratch scratch;
     const Lie lie = lie_of(scratch, ground, sea_level);
     float* rate = scratch.array(out.count);

@@ -11,8 +11,8 @@ namespace knoll::terrain {
 namespace {
 
 // These were tuned by eye, against maps of real rivers.
-constexpr float wander = 0.21F;      // the greatest bend, as a share of the reach's length
-constexpr double swerve = 0.2;       // the most that chance adds to the heading at a new joint
+constexpr float wander = 0.22F;      // the greatest bend, as a share of the reach's length
+constexpr double swerve = 0.12;      // the most that chance adds to the heading at a new joint
 constexpr float dam_chance = 0.02F;  // of a lake on a reach at each level, with `lakes` at 1
 
 /// A reach on its way to becoming pieces.
@@ -37,10 +37,10 @@ class Bender {
     return reach.has_wide_channel || is_wide(reach, landform_, cell_m_);
   }
 
-  /// A steep stream runs straight down its slope, and a gentle one is free to wander.
+  /// A steep stream keeps close to its line, and a gentle one is free to wander.
   static float freedom(const Reach& reach) {
     const float fall = std::max(reach.head.floor - reach.foot.floor, 0.0F) / reach.length_m;
-    return 1 / (1 + 5 * fall);
+    return 0.4F + 0.6F / (1 + 20 * fall);
   }
 
   /// A river wanders at every scale down to its width. On a wide floor it also swings from side to
@@ -128,6 +128,7 @@ class Bender {
       piece.will_deepen = is_lake || (reach.will_deepen && joints == 0);
       piece.flat_m = std::max(reach.flat_m - (1 - t) * reach.length_m, 0.0F);
       piece.age = k == 0 ? reach.age + 1 : 0;
+      piece.is_first = reach.is_first && k == 0 && reach.age == 0;
       piece.is_last = reach.is_last && k == joints;
       out.push_back(piece);
       start = piece.to;
@@ -161,7 +162,7 @@ class Bender {
     const double heading = course_at(cutting, cutting.bends_m[choice], t)[1];
     if (t == 1 || is_settled(reach)) return heading;
     const bool meanders = cutting.bends_m[0] == cutting.bends_m[1];
-    return heading * 1.3 + (meanders ? 0 : swerve * freedom(reach) * swing(id, 0));
+    return heading * 1.3F + (meanders ? 0 : swerve * freedom(reach) * swing(id, 0));
   }
 
   /// The valley `t` of the way along `reach`, where `piece` is to end.
@@ -169,9 +170,9 @@ class Bender {
                     bool is_lake) const {
     ReachEnd joint = between(reach.head, reach.foot, t);
     if (is_settled(reach)) return joint;
-    joint.rock += landform_.rock_step(cell_m_) * swing(piece.id, 1);
+    joint.rock += 0.8F * landform_.rock_step(cell_m_) * swing(piece.id, 1);
     const float least_m = 1.5F * landform_.half_width_m(joint.flow);
-    joint.plain_m = std::max(joint.plain_m * Landform::scaled(0.5F * swing(piece.id, 2)), least_m);
+    joint.plain_m = std::max(joint.plain_m * gentle_exp(0.5F * swing(piece.id, 2)), least_m);
 
     const float sloping = std::max(1 - reach.flat_m / reach.length_m, 0.3F);
     // Where the ground dips the river falls early, or it would run on an embankment.
@@ -180,7 +181,7 @@ class Bender {
     const float early =
         std::min(dip_m / (std::abs(reach.head.level - reach.foot.level) + 1e-3F), 0.85F * (1 - t));
     const float fallen = saturate(
-        std::max(t / sloping * (1 + 0.35F * swing(piece.id, 3)), early > 0 ? t + early : 0));
+        std::max(t / sloping * (1 + 0.25F * swing(piece.id, 3)), early > 0 ? t + early : 0));
     const bool is_at_sea = reach.foot.level <= landform_.sea_level && ground < landform_.sea_level;
     const ReachEnd lower = between(reach.head, reach.foot, is_lake ? 0 : is_at_sea ? 1 : fallen);
     // Under a lake the floor may go up and down.
@@ -188,7 +189,7 @@ class Bender {
     const ReachEnd& heights = is_capped ? piece.head : lower;
     joint.level = heights.level;
     joint.floor = heights.floor;
-    joint.gorge *= Landform::scaled(0.25F * swing(piece.id, 0));
+    joint.gorge *= gentle_exp(0.12F * swing(piece.id, 0));
     joint.outfall = heights.outfall;
     if (reach.will_deepen) {
       const float depth_m = (joint.floor - joint.level) + 1 + 0.2F * joint.slope * reach.length_m;
@@ -204,16 +205,16 @@ class Bender {
     end.lift = landform_.lift_for(end);
     // A large river, or one on a plateau, cuts down faster than its valley widens.
     const float cells = Landform::cells_drained(end.flow, cell_m_);
-    const float vigour = 1 +
-                         0.6F * cells / (cells + 4) * saturate(100 * landform_.finest_m / cell_m_) +
-                         2 * end.plateau;
+    const float vigour =
+        0.88F + 0.62F * cells / (cells + 4) * saturate(100 * landform_.finest_m / cell_m_) +
+        2.1F * end.plateau;
     end.slope = landform_.steepened(end.slope, end.rock, cell_m_, vigour);
     // Walls that are wider than a cell are plain hillsides, which the finer levels can cut into.
     if (!landform_.has_gorges(cell_m_)) {
-      end.slope += 1.3F * std::exchange(end.gorge, 0) / landform_.gorge_width_m();
+      end.slope += 1.6F * std::exchange(end.gorge, 0) / landform_.gorge_width_m();
     }
     end.slope = landform_.eased_at_coast(end, cell_m_);
-    end.incision += (1 - end.incision) * landform_.incision(end.slope, end.rock, cell_m_) * 0.5F;
+    end.incision += (1 - end.incision) * landform_.incision(end.slope, end.rock, cell_m_) * 0.47F;
     return end;
   }
 

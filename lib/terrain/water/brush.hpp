@@ -20,6 +20,9 @@ struct Sheet {
     keep,
     lift,
     rock,
+    rise_x,  ///< and the next two: the gradient, roughly
+    rise_y,
+    rise_z,
     outfall,
     inland,  ///< 1 if the ground below made no difference
     kind,
@@ -68,7 +71,7 @@ struct Canvas {
   const Landform& landform;
   float cell_m;
   bool is_finest;
-  bool for_nodes;     ///< `keep`, `lift` and `rock` are wanted, and no channels
+  bool for_nodes;     ///< `keep` to `rise_z` are wanted, and no channels
   bool with_waters;   ///< `slope` is wanted, as the `hillside` field has it
   bool keeps_detail;  ///< the ground below counts between the nodes, and not only near the coast
   std::span<const Delta> deltas = {};

@@ -70,6 +70,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
     F ceiling = splat(3e9F);
     F best = splat(0);
     F level = splat(0);
+    F film = splat(0);
     F flow = splat(0);
     F cover = splat(0);
     for (std::size_t k = 0; k < strokes.size(); ++k) {
@@ -77,15 +78,18 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
       const ReachEnd& head = reach.head;
       const ReachEnd& foot = reach.foot;
       const Beside at = beside(*strokes[k], points_of(brush, i));
-      const auto [t, distance_m] = nearest_on(reach, meanders[k], at);
       const F past = at.u - at_most(at_least(at.u, 0), reach.length_m);
       const F reach_m =
           at_most(footprint * channel_reach_per_footprint + channel_reach_m(reach, landform, 0),
                   channel_limit_m(reach, landform, canvas.cell_m));
       const auto is_reached = past * past + at.v * at.v < reach_m * reach_m;
+      if (AllFalse(floats, is_reached)) continue;
+      const auto [t, distance_m] = nearest_on(reach, meanders[k], at);
       const F half_m = along(landform.half_width_m(head.flow), landform.half_width_m(foot.flow), t);
       // A river narrower than the footprint is drawn wider and shallower, so that it stays whole.
       const F shown_m = Max(half_m, footprint * 0.62F);
+      const F bank_m = half_m * 0.6F + 2.5F;
+      if (AllFalse(floats, distance_m - shown_m < bank_m)) continue;
       const F strength =
           share_of((half_m * (2 * faintest_river) - footprint) / (footprint * 3 + 1e-9F));
       const F own_flow = along(head.flow, foot.flow, t);
@@ -95,15 +99,20 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
           at_least(along(head.level, foot.level, t), std::max(reach.lake, landform.sea_level));
       const F floor = along(head.floor, foot.floor, t);
 
-      const F inland = (distance_m - shown_m) / (half_m * 0.6F + 2.5F);
+      const F inland = (distance_m - shown_m) / bank_m;
       const F out = share_of(inland);
       const F across = at_most(distance_m / shown_m, 1);
       const F share = half_m / shown_m;
       const F depth_m = along(landform.depth_m(head.flow), landform.depth_m(foot.flow), t);
-      const F bed = own_level - (depth_m * share + 0.01F) * (1 - across * across);
+      const F wet_m = (depth_m * share + 0.01F) * (1 - across * across);
+      // A sample stands for its whole footprint, so a river that fills little of that cuts little
+      // of the way down to its true level. It is shown as a film on the ground.
+      const F filled = cubic(share_of(share * 1.25F - 0.25F));
+      const F film_m = (ground - own_level) * (1 - filled);
+      const F bed = own_level + film_m - wet_m;
       // A bank rises steeply to the valley's floor, and then gives way to the hillside.
       const F climb = share_of(inland * 2.5F);
-      const F bank = bed + at_least(floor - own_level, 0) * (climb * (2 - climb));
+      const F bank = bed + at_least(floor - own_level, 0) * filled * (climb * (2 - climb));
       const F free = cubic(out);
       const auto is_near = And(is_shown, inland < splat(1));
       ceiling = Min(ceiling, IfThenElse(is_near, lerp(bank, Max(ground, bank), free), ceiling));
@@ -115,6 +124,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
       const auto is_in = And(And(is_shown, distance_m < shown_m), Or(within_m > best, is_tie));
       best = IfThenElse(is_in, within_m, best);
       level = IfThenElse(is_in, own_level, level);
+      film = IfThenElse(is_in, film_m, film);
       flow = IfThenElse(is_in, own_flow, flow);
       const F blurred = share_of((shown_m - distance_m) / (footprint * 0.5F + 1e-9F));
       cover = Max(cover, IfThenElseZero(is_shown, blurred * strength * Sqrt(Sqrt(share))));
@@ -128,7 +138,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
     const auto in_river = AndNot(in_lake, And(best > splat(0), level > splat(landform.sea_level)));
     store(height, brush[Sheet::height] + i);
     store(IfThenElse(in_river, splat(river), kind), brush[Sheet::kind] + i);
-    store(IfThenElse(in_river, level, lake_level), brush[Sheet::level] + i);
+    store(IfThenElse(in_river, level + film, lake_level), brush[Sheet::level] + i);
     store(IfThenElseZero(in_river, flow), brush[Sheet::flow] + i);
     store(IfThenElseZero(in_river, cover), brush[Sheet::cover] + i);
   }

@@ -33,12 +33,10 @@ double scale_of(const Value& settings, const Context& context) {
   }
   if (given.present) return given.number();
   if (context.dims == 3) return 72e3;
-  if (context.widest_below_m == 0) return 2048;
-  // A power of two, so that a small edit below does not move every river.
-  double scale_m = 8;
-  while (scale_m < 65536 && scale_m * 24 < context.widest_below_m) scale_m *= 2;
+  const double scale_m = cell_to_suit(context.widest_below_m, 8);
   const Value& finest = settings["finest"];
-  return finest.present ? std::max(scale_m, finest.number()) : scale_m;
+  return finest.present && context.widest_below_m > 0 ? std::max(scale_m, finest.number())
+                                                      : scale_m;
 }
 
 int last_level_of(const Value& settings, double scale_m) {
@@ -164,7 +162,7 @@ SourceType drainage_type() {
            .otherwise("true"),
        number("relief", 0, 4, "How deep the valleys are.").otherwise("1").usually(0, 2),
        number("steepest", 0.05, 3, "The rise per metre at which hillsides stop getting steeper.")
-           .otherwise("0.65")
+           .otherwise("0.6")
            .usually(0.2, 1.5),
        number("rounding", 0.05, 2, "How round the ridges are.").otherwise("1"),
        number("gorges", 0, 4, "How deeply rivers sink between steep walls in high, gentle land.")

@@ -5,6 +5,19 @@
 
 namespace knoll::terrain {
 
+/// What is the same for every flank of one painting.
+struct FlankStyle {
+  explicit FlankStyle(const Canvas& canvas);
+
+  const Landform& landform;
+  float cell_m;
+  float per_cell;
+  float least_foot_m;
+  float least_wet_floor_m = 0;
+  float least_dry_floor_m = 0;
+  float slope_scale = 1;
+};
+
 struct Flank {
   /// A value that varies evenly along the reach.
   struct Run {
@@ -12,16 +25,20 @@ struct Flank {
     float change;
   };
 
-  Flank(const Canvas& canvas, const Stroke& line);
+  Flank(const FlankStyle& style, const Stroke& line);
 
   Stroke stroke;
   float length_m;
   float per_metre;
   float head_curve_m;  ///< its heading there, times its length
   float foot_curve_m;
-  float pin_square_m;    ///< within the root of this, little else has any weight
-  float blunt_square_m;  ///< rounds the point of the valley's V, at the finest level
-  float drift;           ///< how far downstream the way down meets it, in lengths for each length
+  float pin_square_m;     ///< within the root of this, little else has any weight
+  float blunt_square_m;   ///< rounds the point of the valley's V, at the finest level
+  float drift_per_metre;  ///< how far downstream the way down meets it, in lengths
+  float foot_m;           ///< the width of the curve from its floor into its side
+  float foot_square_m;
+  float soft_m;  ///< the height over which a slope with no valley is rounded where it ends
+  float quarter_per_soft;
   float arch_per_metre;  ///< how much the hillside eases off toward its top
   float rounding;        ///< of its ridges, as a slope
   float gully_slope;     ///< what the `hillside` field is on its floor; 0 if that is wet

@@ -17,23 +17,22 @@ namespace knoll::terrain::HWY_NAMESPACE {
 namespace {
 
 // Lengths here are in cells. All were tuned by eye, for hillsides with no facets or seams.
-constexpr float foot_width = 0.1F;     // of the curve from a valley's floor into its side
-constexpr float give_way = 0.4F;       // how much higher a hillside counts at the edge of its reach
-constexpr float far_nearness = 30;     // below this, weights fall off with distance half as fast
-constexpr float kink_rounding = 0.7F;  // beyond a reach's ends, for each metre from its line
-constexpr float rim_width = 0.15F;     // of the curve from a hillside onto a plateau
+constexpr float give_way = 0.75F;   // how much higher a hillside counts at the edge of its reach
+constexpr float far_nearness = 60;  // below this, weights fall off with distance half as fast
+constexpr float faint_nearness = 0.004F;   // below this, the ground below takes over
+constexpr float kink_rounding = 0.7F;      // beyond a reach's ends, for each metre from its line
+constexpr float rim_width = 0.2F;          // of the curve from a hillside onto a plateau
 constexpr float plateau_flatness = 0.88F;  // the share of its slope that a hillside loses there
 
 /// Ground this far above the sea, plus this rise over a cell, is taken to have no coast nearby.
 constexpr float shore_m = 8;
 constexpr float shore_slope = 0.012F;
 
-/// Close to 2 to the power -x, with no kink, for x from 0 to 60.
-HWY_INLINE F halved(F x) {
-  const F whole = Floor(x);
-  const F part = x - whole;
-  const U exponent = hn::ShiftLeft<23>(BitCast(words, ConvertTo(signed_words, 127 - whole)));
-  return BitCast(floats, exponent) * ((part * (1.0F / 6) - 2.0F / 3) * part + 1);
+/// Close to 2 to the power -12 x, and 0 from x = 1 on.
+HWY_INLINE F faded(F x) {
+  const F rest = at_least(1 - x, 0);
+  const F fourth = (rest * rest) * (rest * rest);
+  return fourth * fourth;
 }
 
 HWY_INLINE F along(const Flank::Run& run, F t) { return t * run.change + run.head; }
@@ -56,7 +55,7 @@ struct Hinge {
   }
   /// Holds x within 0 and 1 in the same way.
   HWY_INLINE F share(F x) const {
-    return IsFinest ? share_of(x) + (rounding(x) - rounding(x - 1)) : share_of(x);
+    return IsFinest ? share_of(x) + (rounding(x) - rounding(1 - x)) : share_of(x);
   }
 };
 
@@ -70,6 +69,7 @@ struct Hillside {
   F aside_m;   ///< from its course
 
   F t;
+  F plain_m;
   F meeting;  ///< where the way down meets it
   F rest;     ///< of the way along, for a slope with no valley
 
@@ -80,6 +80,8 @@ struct Hillside {
   F rank;  ///< the height, raised toward the edge of its reach so that it gives way gradually
   F floor;
   F steepness;
+
+  F share;  ///< of the ground, before the shares are made to sum to 1
 
   const Flank* flank;
 };
@@ -108,10 +110,6 @@ HWY_INLINE Hillsides find(const Canvas& canvas, std::span<const Flank* const> fl
 template <bool IsFinest>
 HWY_INLINE void find_ways_down(const Canvas& canvas, Hillsides hillsides) {
   const float cell_m = canvas.cell_m;
-  // It is wider where it is shown, since a sample stands for its whole footprint.
-  const float least_foot_m =
-      foot_width *
-      (cell_m + (canvas.for_nodes ? 0 : std::min(cell_m, 2 * canvas.landform.finest_m)));
   for (Hillside& at : hillsides) {
     const Flank& flank = *at.flank;
     const F v = at.v - curve_of(flank.head_curve_m, flank.foot_curve_m, at.onward);
@@ -125,18 +123,17 @@ HWY_INLINE void find_ways_down(const Canvas& canvas, Hillsides hillsides) {
     const auto hinge = Hinge<IsFinest>::over(at.aside_m * (kink_rounding * flank.per_metre));
     at.t = hinge.share(at.onward);
     at.rest = hinge(1 - at.onward);
-    const F beyond = (at.aside_m - along(flank.plain_m, at.t)) * flank.per_metre;
-    at.meeting = hinge.share(at.onward + hinge(beyond) * flank.drift);
+    at.plain_m = along(flank.plain_m, at.t);
+    const F drift = at_least(at.aside_m - at.plain_m, 0) * flank.drift_per_metre;
+    at.meeting = hinge.share(at.onward + drift);
   }
   for (Hillside& at : hillsides) {
     const Flank& flank = *at.flank;
     const F short_m = (at.onward - at.meeting) * flank.length_m;
     const F run_m = Sqrt(short_m * short_m + at.aside_m * at.aside_m);
-    const F plain_m = along(flank.plain_m, at.t);
-    const F up_m = at_least(run_m - plain_m, 0);
-    const F foot_m = plain_m * 0.15F + least_foot_m;
-    at.rise_m = Sqrt(up_m * up_m + foot_m * foot_m) + (run_m * 0.01F - foot_m);
-    at.open = cubic(at_most(up_m * (4 / cell_m), 1));
+    const F up_m = at_least(run_m - at.plain_m, 0);
+    at.rise_m = Sqrt(up_m * up_m + flank.foot_square_m) + (run_m * 0.01F - flank.foot_m);
+    at.open = at_most(up_m * (4 / cell_m), 1);
   }
 }
 
@@ -146,24 +143,28 @@ HWY_INLINE F raise(const Canvas& canvas, Hillsides hillsides) {
   const float cell_m = canvas.cell_m;
   // A gorge that is too narrow for this level is drawn wider.
   const float per_wall =
-      1 / std::max(canvas.landform.gorge_width_m(), (canvas.for_nodes ? 0.25F : 0.5F) * cell_m);
+      1 / std::max(canvas.landform.gorge_width_m(), (canvas.for_nodes ? 0.25F : 0.33F) * cell_m);
   const float wall_steepness = (canvas.for_nodes ? 1.0F : 2.0F) * per_wall;
+  const bool has_gorges = !IsFinest && canvas.landform.has_gorges(cell_m);
   F lowest = splat(3e9F);
   for (Hillside& at : hillsides) {
     const Flank& flank = *at.flank;
     const F slope = along(flank.slope, at.t);
     const F floor = along(flank.floor, at.meeting);
-    const F gorge_m = along(flank.gorge_m, at.meeting);
-    const F wall = at_least(1 - at.rise_m * per_wall, 0);
-    const F valley = floor + gorge_m * (1 - wall * wall) +
-                     slope * at.rise_m * (1 - at.rise_m * flank.arch_per_metre);
+    F valley = floor + slope * at.rise_m * (1 - at.rise_m * flank.arch_per_metre);
+    at.steepness = slope;
+    if (has_gorges) {
+      const F gorge_m = along(flank.gorge_m, at.meeting);
+      const F wall = at_least(1 - at.rise_m * per_wall, 0);
+      valley += gorge_m * (1 - wall * wall);
+      at.steepness += gorge_m * wall * wall_steepness;
+    }
     at.rank = valley + slope * (at.edge * at.edge * (give_way * cell_m));
     lowest = Min(lowest, IfThenElse(at.edge < splat(1), at.rank, lowest));
-    at.steepness = slope + gorge_m * wall * wall_steepness;
 
     // Where no valley has been cut, the ground is a smooth slope through the reach.
     const F smooth_m = along(flank.lean, at.t) * at.v - at.rest * flank.floor.change;
-    const auto hinge = Hinge<IsFinest>::over(slope * (0.15F * cell_m) + 1e-3F);
+    const auto hinge = Hinge<IsFinest>{splat(flank.soft_m), splat(flank.quarter_per_soft)};
     const F smooth = hinge(smooth_m) + (flank.floor.head + flank.floor.change);
     at.height = lerp(smooth, valley, along(flank.incision, at.t));
     at.floor = Min(floor, at.height);
@@ -215,22 +216,28 @@ HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
   F weight = zero;
   F rounding = zero;
   F ground = zero;
+  F spread_m = zero;
   for (const Hillside& at : hillsides) {
     weight += at.nearness;
     rounding += at.nearness * at.flank->rounding;
     ground += at.nearness * along(at.flank->ground, at.t);
+    spread_m += at.nearness * (at.rank - lowest);
   }
   const F per_weight = 1 / (weight + 1e-20F);
   rounding = rounding * per_weight;
-  const F per_rounding =
-      1 / (rounding * (canvas.landform.roundness * 0.5F * canvas.cell_m) + 1e-3F);
+  // A low plain would undercut a high valley beside it, and leave a cliff. So hillsides that lie
+  // further apart than their slopes can explain are joined more gradually.
+  const F round_m = rounding * (canvas.landform.roundness * 0.6F * canvas.cell_m);
+  const F step_m = at_least(spread_m * per_weight - round_m * 1.2F, 0);
+  const F per_rounding = (1.0F / 12) / (round_m + step_m * 0.9F + 1e-3F);
   F total = splat(1e-37F);
   F rise = zero;
   F floor = zero;
   F outfall = zero;
-  for (const Hillside& at : hillsides) {
-    const F excess = at_most(at_least((at.rank - lowest) * per_rounding, 0), 40);
-    const F share = at.nearness * (at.nearness + far_nearness) * halved(excess);
+  for (Hillside& at : hillsides) {
+    const F share =
+        at.nearness * (at.nearness + far_nearness) * faded(Abs(at.rank - lowest) * per_rounding);
+    at.share = share;
     total += share;
     rise += share * (at.height - at.floor);
     floor += share * (at.floor - lowest);
@@ -244,6 +251,25 @@ HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
           lowest + floor * per_total,
           rise * per_total,
           outfall * per_total};
+}
+
+/// The gradient of the hillsides, leaving out how they give way to each other.
+Vector<3> gradient_of(Hillsides hillsides) {
+  Vector<3> sum = Vector<3>::zero();
+  F total = splat(1e-37F);
+  for (const Hillside& at : hillsides) {
+    const Flank& flank = *at.flank;
+    const F short_m = (at.onward - at.meeting) * flank.length_m;
+    const F per_run = at.steepness * at.open / Sqrt(short_m * short_m + at.v * at.v + 1e-6F);
+    const F incision = along(flank.incision, at.t);
+    const F onward = lerp(splat(flank.floor.change * flank.per_metre), short_m * per_run, incision);
+    const F aside = lerp(along(flank.lean, at.t), at.v * per_run, incision);
+    sum = sum + Vector<3>::of([&](int axis) KNOLL_LAMBDA {
+            return at.share * (onward * flank.stroke.along[axis] + aside * flank.stroke.side[axis]);
+          });
+    total += at.share;
+  }
+  return sum * (1 / total);
 }
 
 /// What any flank of a brush has. A sum that would be 0 is skipped.
@@ -282,7 +308,7 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
   F inland = zero;
   if (!canvas.keeps_detail) {
     const F ashore = (land.ground - sea_level) * (1 / (shore_slope * canvas.cell_m + shore_m));
-    inland = share_of(ashore - 1) * share_of(land.weight * 10);
+    inland = share_of(ashore - 1) * share_of(land.weight * (0.2F / faint_nearness));
     ground = ground * (1 - inland) + land.ground * inland;
   }
   land.floor = IfThenElse(is_reached, land.floor, ground);
@@ -290,18 +316,18 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
 
   // Detail that the nodes did not see is added, but it digs no deeper than the valley's floor.
   const F keep =
-      AllTrue(floats, inland == splat(1))
-          ? zero
-          : mean_of([](const Hillside& at) KNOLL_LAMBDA { return at.open * at.flank->keep; });
+      AllTrue(floats, inland == splat(1)) ? zero : mean_of([](const Hillside& at) KNOLL_LAMBDA {
+        return cubic(at.open) * at.flank->keep;
+      });
   const F detail = (ground - land.ground) * keep;
   F height = land.floor + IfThenElse(detail < zero,
                                      land.rise * land.rise / (land.rise - at_most(detail, -1e-9F)),
                                      land.rise + detail);
   // Far from every reach, as on a small island, the ground is left as it is.
-  const F support = IfThenElseZero(is_reached, land.weight / (land.weight + 0.01F));
+  const F support = IfThenElseZero(is_reached, land.weight / (land.weight + faint_nearness));
   height = lerp(ground, height, support);
   const F lake_level =
-      has.lake ? hold_lake(hillsides, land.weight + 0.01F, height) : splat(no_lake);
+      has.lake ? hold_lake(hillsides, land.weight + faint_nearness, height) : splat(no_lake);
 
   // The coast stays where the layers below put it.
   const F lift = !has.lift ? zero : support * mean_of([](const Hillside& at) KNOLL_LAMBDA {
@@ -325,6 +351,10 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
     store(lerp(splat(1), keep, support), brush[Sheet::keep] + i);
     store(lift, brush[Sheet::lift] + i);
     store(rock * support, brush[Sheet::rock] + i);
+    const Vector<3> gradient = gradient_of(hillsides) * (support * unlevelled);
+    store(gradient[0], brush[Sheet::rise_x] + i);
+    store(gradient[1], brush[Sheet::rise_y] + i);
+    store(gradient[2], brush[Sheet::rise_z] + i);
   } else if (canvas.with_waters) {
     // A dry gully is part of the hillside that it runs down.
     const F slope = mean_of([](const Hillside& at) KNOLL_LAMBDA {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "terrain/eval/each_point.hpp"
+#include "terrain/eval/scales.hpp"
 #include "terrain/water/reach.hpp"
 
 namespace knoll::terrain {
@@ -61,18 +62,18 @@ struct Landform {
 
   /// Half the width of a valley's floor. Gentle rivers in soft rock have the widest.
   float plain_m(float flow, float rock, float fall) const {
-    const float room = plains * 22 * scaled(-0.6F * rock) / (1 + fall * 25);
+    const float room = plains * 22 * gentle_exp(-0.6F * rock) / (1 + fall * 70);
     return half_width_m(flow) * (1.5F + room);
   }
 
   /// The slope that hillsides cannot pass.
-  float limit(float rock) const { return steepest * scaled(0.25F * rock); }
+  float limit(float rock) const { return steepest * gentle_exp(0.13F * rock); }
 
   /// How much of a new valley of this cell survives the creep of soil, from 0 to 1. Soft rock and
   /// gentle slopes have fewer small valleys.
   float incision(float slope, float rock, float cell_m) const {
-    const float creep_m = 7 * finest_m * scaled(-0.5F * rock) / (0.5F + 2 * slope);
-    return saturate(1.1F * outgrown(creep_m, cell_m));
+    const float creep_m = 11 * finest_m * gentle_exp(-rock) / (0.5F + 22 * slope * slope);
+    return saturate(1.1F * outgrown(creep_m + 1.6F * finest_m, cell_m));
   }
 
   /// The slope of hillsides once the valleys of a level with this cell have been cut into them.
@@ -80,16 +81,16 @@ struct Landform {
   float steepened(float slope, float rock, float cell_m, float vigour) const {
     // Most of the steepening is at the size of a range's main valleys, which gives them long
     // flanks.
-    const float is_main = outgrown(40 * finest_m, cell_m) * (1 - outgrown(220 * finest_m, cell_m));
-    const float gain = 0.33F * vigour * scaled(0.3F * rock) *
-                       outgrown(11 * finest_m * scaled(-rock), cell_m) *
-                       (1 + 2 * is_main * saturate(0.75F + 0.4F * rock));
+    const float is_main = outgrown(30 * finest_m, cell_m) * (1 - outgrown(210 * finest_m, cell_m));
+    const float gain = 0.26F * vigour * gentle_exp(0.7F * rock) *
+                       outgrown(10 * finest_m * gentle_exp(-0.5F * rock), cell_m) *
+                       (1 + 3 * is_main * saturate(0.75F + 0.46F * rock));
     const float share = std::min(slope / limit(rock), 1.0F);
     return slope * (1 + gain * (1 - share * share) / (1 + gain * share));
   }
 
   /// How far from the floor a gorge's walls reach.
-  float gorge_width_m() const { return 3.2F * finest_m; }
+  float gorge_width_m() const { return 3.6F * finest_m; }
 
   /// Whether a level keeps gorges. At finer ones their walls are plain hillsides.
   bool has_gorges(float cell_m) const { return cell_m > gorge_width_m(); }
@@ -97,15 +98,16 @@ struct Landform {
   /// The depth of the gorge of a valley that drains a square of side `basin_m`. Rivers cut them
   /// where the land stands high and is not steep already.
   float gorge_m(float above_base_m, float slope, float rock, float basin_m) const {
-    const float deepest_m = 1.2F * finest_m;
-    const float wanted_m = 0.32F * gorges * std::max(above_base_m, 0.0F) * scaled(-0.2F * rock);
-    return wanted_m * deepest_m / (wanted_m + deepest_m) * outgrown(7 * finest_m, basin_m) *
+    const float deepest_m = 1.6F * finest_m;
+    const float wanted_m =
+        0.65F * gorges * std::max(above_base_m, 0.0F) * gentle_exp(-0.27F * rock);
+    return wanted_m * deepest_m / (wanted_m + deepest_m) * outgrown(17 * finest_m, basin_m) *
            (1 - saturate(slope / limit(rock))) * saturate(basin_m / gorge_width_m() - 1);
   }
 
   /// The rock of a new node differs from that around it by up to this much.
   float rock_step(float cell_m) const {
-    return variety * (0.45F + 0.3F * outgrown(8 * finest_m, cell_m));
+    return variety * (0.25F + 0.38F * outgrown(8 * finest_m, cell_m));
   }
 
   /// Near the coast the land may stand no more than this many times as high as the layers below.
@@ -128,9 +130,6 @@ struct Landform {
   static float outgrown(float length_m, float cell_m) {
     return cell_m * cell_m / (cell_m * cell_m + length_m * length_m);
   }
-
-  /// Close to e to the power x, and gentler far from 0.
-  static float scaled(float x) { return x + std::sqrt(1 + x * x); }
 };
 
 }  // namespace knoll::terrain

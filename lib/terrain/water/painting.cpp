@@ -108,9 +108,10 @@ class Candidates {
   std::size_t count_ = 0;
 };
 
-void build_deltas(const Canvas& canvas, const Brush& brush) {
+void build_deltas(const Canvas& canvas, const Brush& brush, const Ball& ball) {
   const float tide = canvas.landform.sea_level + canvas.landform.drowned_m;
   for (const Delta& delta : canvas.deltas) {
+    if (length(delta.apex - ball.centre) > delta.reach_m() + ball.radius_m) continue;
     for (std::size_t i = 0; i < lane_group; ++i) {
       float& height = brush[Sheet::height][i];
       height = delta.built_on(height, brush.sheet.point(brush.first + i),
@@ -139,8 +140,9 @@ void paint_cluster(const Canvas& canvas, ReachList valleys, ReachList wide, cons
         if (reach.square_distance_to(ball.centre) > apart_m * apart_m) return;
         channels.add(stroke_of(reach), reach_m);
       };
+  const FlankStyle style(canvas);
   for (const Reach* reach : valleys) {
-    flanks.add(stroke_of(*reach), 1.001 * hillside_reach * canvas.cell_m, canvas);
+    flanks.add(stroke_of(*reach), 1.001 * hillside_reach * canvas.cell_m, style);
     const bool is_river = !canvas.for_nodes && landform.is_wet(reach->foot.flow);
     if (is_river && !reach->has_wide_channel) add_channel(*reach);
   }
@@ -151,7 +153,8 @@ void paint_cluster(const Canvas& canvas, ReachList valleys, ReachList wide, cons
     const Brush brush{sheet, offsets, first};
     const auto [centre, radius_m] = ball_of(brush);
     paint_hillsides(canvas, flanks.touching(centre, radius_m), brush);
-    build_deltas(canvas, brush);
+    build_deltas(canvas, brush,
+                 {origin + Vec{centre[0], centre[1], centre[2]}, 1.01 * radius_m + 1});
     paint_channels(canvas, channels.touching(centre, radius_m), brush);
   }
 }

@@ -13,8 +13,9 @@ namespace knoll::terrain {
 
 /// No reach is longer than this many cells of its level.
 inline constexpr double longest_reach = 1.7;
-/// A reach shapes the ground up to this many cells from the line between its ends.
-inline constexpr double hillside_reach = 1.75;
+/// A reach shapes the ground up to this many cells from the line between its ends. Of seven million
+/// points on land, none was more than 1.3 cells from a reach.
+inline constexpr double hillside_reach = 1.4;
 
 /// Courses curve no more sharply than this heading at their ends, which keeps them near their line.
 inline constexpr float sharpest_heading = 0.9F;
@@ -61,6 +62,7 @@ struct Reach {
   float flat_m = 0;          ///< how much of its end lies level, on a larger river's floor
   std::uint8_t age = 0;      ///< for how many levels its head has been a node
   std::uint8_t generations = 0;  ///< for how many levels it has been a valley
+  bool is_first = false;         ///< nothing drained to it when it was made
   bool is_last = false;          ///< nothing continues it
   bool is_left_handed = false;   ///< which way this river's meanders start
   bool will_deepen = false;      ///< it is a level stretch that becomes a lake at the next level

@@ -131,7 +131,7 @@ class Root {
           depth_from_relief * (spans[k].second - spans[k].first) + depth_from_height * height_m;
       const float most_m = 0.6F * landform_.limit(ends_[k].rock) * mean_distance * cell_m_;
       deepest_m_[k] =
-          std::min(relief_m * landform_.relief * Landform::scaled(0.4F * ends_[k].rock), most_m);
+          std::min(relief_m * landform_.relief * gentle_exp(0.4F * ends_[k].rock), most_m);
     }
   }
 

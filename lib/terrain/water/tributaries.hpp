@@ -3,16 +3,13 @@
 
 #include <vector>
 
-#include "terrain/water/bedrock.hpp"
-#include "terrain/water/landform.hpp"
+#include "terrain/water/stand.hpp"
 
 namespace knoll::terrain {
 
 /// A new reach depends only on the sites within this many cells of its head: there are three steps,
 /// and each looks one link further.
 inline constexpr double tributary_sight = 3 * longest_reach;
-/// A site is left out if a river passes within this many cells of it.
-inline constexpr double site_clearance = 0.55;
 
 /// Adds the new reaches that start in `window` to `reaches`, which holds the bent ones that come
 /// within tributary_sight + site_clearance of it. `coarser` gives the ground that they are cut

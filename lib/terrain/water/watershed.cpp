@@ -1,8 +1,7 @@
 #include "terrain/water/watershed.hpp"
 
-#include <numeric>
-
 #include "terrain/eval/arithmetic.hpp"
+#include "terrain/water/chosen_points.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -14,27 +13,6 @@ constexpr float fully_shown = 3.2F;
 
 /// Points further apart than this many cells select their reaches separately.
 constexpr double widest_selection = 8;
-
-/// The points of a grid's block come row by row. This puts them in squares, along Morton's curve.
-std::span<const std::uint16_t> compact_order(Scratch& scratch, std::size_t count, bool is_grid) {
-  static constexpr auto curve = [] {
-    const auto even_bits = [](unsigned k) {
-      return (k & 1) | (k >> 1 & 2) | (k >> 2 & 4) | (k >> 3 & 8);
-    };
-    std::array<std::uint16_t, lane_group * lane_group> indices{};
-    for (unsigned k = 0; k < indices.size(); ++k)
-      indices[k] = even_bits(k >> 1) * lane_group + even_bits(k);
-    return indices;
-  }();
-  if (is_grid && count == curve.size()) return curve;
-  auto* order = scratch.array<std::uint16_t>(count);
-  if (is_grid && count < curve.size()) {
-    std::ranges::copy_if(curve, order, [count](std::size_t index) { return index < count; });
-  } else {
-    std::iota(order, order + count, 0);
-  }
-  return {order, count};
-}
 
 /// How much of a level with this cell shows, from 0 to 1.
 float shown_at(float cell_m, float sharpness) {
@@ -49,58 +27,6 @@ const float* sharpness_at(Scratch& scratch, const Block& block) {
   each_point(block.count(),
              [=](std::size_t i) { sharpness[i] = lesser(detail.each[i], detail.most); });
   return sharpness;
-}
-
-/// The chosen points of a block, settled on a lattice.
-Sheet sheet_of(Scratch& scratch, const Points& points, std::span<const std::uint16_t> chosen,
-               const Lattice& lattice, const float* ground, const float* sharpness) {
-  const Sheet sheet(scratch, chosen.size());
-  const Coordinates& position = points.coordinates();
-  const std::size_t count = padded(chosen.size());
-  const auto gather = [&](const auto* from, auto* to) {
-    for (std::size_t k = 0; k < chosen.size(); ++k) to[k] = from[chosen[k]];
-    std::fill(to + chosen.size(), to + count, from[chosen.back()]);
-  };
-  for (int axis = 0; axis < points.dims(); ++axis) gather(position[axis], sheet.at[axis]);
-  if (points.dims() == 2) std::fill_n(sheet.at[2], count, 0.0);
-  gather(ground, sheet[Sheet::ground]);
-  gather(sharpness, sheet[Sheet::footprint]);
-  each_point(count, [lattice, at = sheet.at, footprint = sheet[Sheet::footprint]](std::size_t i) {
-    const Vec settled = lattice.settled({at[0][i], at[1][i], at[2][i]});
-    at[0][i] = settled.x;
-    at[1][i] = settled.y;
-    at[2][i] = settled.z;
-    footprint[i] = 1 / footprint[i];
-  });
-  return sheet;
-}
-
-/// One level's part in the points of a block.
-struct Showing {
-  const float* weight;
-  const float* holds_water;  ///< 1 or 0. Of two levels, the one that shows more holds it.
-};
-
-/// Adds a painted level to the block that its points were chosen from.
-void add_level(const Sheet& sheet, std::span<const std::uint16_t> chosen, const Showing& showing,
-               float* heights, float* beds, const Waters& waters) {
-  const auto add = [&](Sheet::Layer layer, const float* weight, float* to) {
-    const float* from = sheet[layer];
-    for (std::size_t k = 0; k < chosen.size(); ++k) to[chosen[k]] += weight[chosen[k]] * from[k];
-  };
-  add(Sheet::height, showing.weight, heights);
-  if (waters) add(Sheet::outfall, showing.weight, waters.outfall);
-  if (waters) add(Sheet::slope, showing.weight, waters.hillside);
-  for (std::size_t k = 0; k < chosen.size(); ++k) {
-    const std::size_t i = chosen[k];
-    if (sheet[Sheet::kind][k] == 0 || showing.holds_water[i] == 0) continue;
-    if (sheet[Sheet::kind][k] == float{river}) beds[i] = sheet[Sheet::height][k];
-    if (!waters) continue;
-    waters.kind[i] = sheet[Sheet::kind][k];
-    waters.level[i] = sheet[Sheet::level][k];
-    waters.flow[i] = sheet[Sheet::flow][k];
-    waters.cover[i] = sheet[Sheet::cover][k];
-  }
 }
 
 }  // namespace
@@ -159,8 +85,6 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
   const std::size_t count = block.count();
   const Detail& detail = block.detail;
   Scratch scratch;
-  const Extent& extent = bedrock.visit().extent();
-  const std::span<const std::uint16_t> order = compact_order(scratch, count, extent.is_grid);
   const float* sharpness = sharpness_at(scratch, block);
   float* beds = scratch.array(count);
   float* outfall = waters ? waters.outfall : scratch.array(count);
@@ -185,19 +109,14 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
       weight[i] = own - next;
       holds_water[i] = ((own >= 0.5F) & (next < 0.5F)) != 0 ? 1 : 0;
     });
-    auto* chosen = inner.array<std::uint16_t>(count + 1);
-    std::size_t size = 0;
-    for (const std::uint16_t i : order) {
-      chosen[size] = i;
-      size += weight[i] > 0 ? 1 : 0;
-    }
-    if (size == 0) continue;
+    const ChosenPoints chosen(inner, count, bedrock.visit().extent().is_grid,
+                              {weight, holds_water});
+    if (chosen.empty()) continue;
     const Sheet sheet =
-        sheet_of(inner, block.points, {chosen, size}, network_.lattice(level), ground, sharpness);
+        chosen.sheet(inner, block.points, network_.lattice(level), ground, sharpness);
     paint_level(bedrock, canvas_of(level, static_cast<bool>(waters)), level, sheet);
-    const std::span inland(sheet[Sheet::inland], size);
-    is_inland = is_inland && std::ranges::count(inland, 1) == std::ssize(inland);
-    add_level(sheet, {chosen, size}, {weight, holds_water}, heights, beds, waters);
+    is_inland = is_inland && extent(sheet[Sheet::inland], padded(sheet.count)).first == 1;
+    chosen.add(sheet, heights, beds, waters);
   }
   each_point(count, [=](std::size_t i) { heights[i] = limit_value(lesser(heights[i], beds[i])); });
   return is_inland;
@@ -260,12 +179,16 @@ void Watershed::sample(const Ground& ground, const Field& out) const {
   const Field below = scratch.field_like(out);
   if (keeps_detail_) {
     copy(ground.at(), below);
-  } else {
-    fill(below, 0);
-    if (paint_over(bedrock, ground, below, out)) return;
-    ground.sample(ground.block(), below);
+    paint_over(bedrock, ground, below, out);
+    return;
   }
-  paint_over(bedrock, ground, below, out);
+  // Only painting tells whether a block has a coast. It is usually like the block before, and a
+  // wrong guess costs time but changes no bit.
+  thread_local bool was_inland = true;
+  fill(below, 0);
+  if (was_inland && paint_over(bedrock, ground, below, out)) return;
+  ground.sample(ground.block(), below);
+  was_inland = paint_over(bedrock, ground, below, out);
 }
 
 }  // namespace knoll::terrain
