@@ -121,14 +121,14 @@ TEST(Network, BitsDoNotDependOnWhatWasMadeBefore) {
 
 TEST(Network, ANewPlaceMakesOnlyASmallWindowAtEachLevel) {
   RegionCache regions(1 << 30);
-  Square(0, 0, 1e5, 4).of(globe(), "height", {{}, &regions});
+  Square(0, 0, 5e4, 4).of(globe(), "height", {{}, &regions});
   const std::size_t before = regions.usage().bytes;
   const Square square(3e6, 2e5, 10, 32);
   square.of(globe(), "height", {{}, &regions});
   const std::size_t added = regions.usage().bytes - before;
-  // Nine levels need a circle of 20 cells' radius each, and a cell has fewer than two reaches.
-  EXPECT_GT(added, 9 * 100 * sizeof(Reach));
-  EXPECT_LT(added, 9 * 1260 * 2 * sizeof(Reach));
+  // Ten levels need a circle of 20 cells' radius each, and a cell has fewer than two reaches.
+  EXPECT_GT(added, 10 * 100 * sizeof(Reach));
+  EXPECT_LT(added, 10 * 1260 * 2 * sizeof(Reach));
   square.of(globe(), "height", {{}, &regions});
   EXPECT_EQ(regions.usage().bytes - before, added);
 }

@@ -29,6 +29,7 @@ struct Sheet {
     level,
     flow,
     cover,
+    looseness,  ///< 1 for a river that lies on the ground, and 0 for one that keeps its level
     layer_count,
   };
 

@@ -56,6 +56,7 @@ HWY_INLINE Nearest nearest_on(const Reach& reach, const Meanders& meanders, cons
 void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> strokes,
                          const Brush& brush) {
   const Landform& landform = canvas.landform;
+  const float lowest_film = landform.sea_level + landform.drowned_m + 0.1F;
   Scratch scratch;
   auto* meanders = scratch.array<Meanders>(strokes.size());
   for (std::size_t k = 0; k < strokes.size(); ++k) {
@@ -71,6 +72,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
     F best = splat(0);
     F level = splat(0);
     F film = splat(0);
+    F looseness = splat(0);
     F flow = splat(0);
     F cover = splat(0);
     for (std::size_t k = 0; k < strokes.size(); ++k) {
@@ -108,7 +110,8 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
       // A sample stands for its whole footprint, so a river that fills little of that cuts little
       // of the way down to its true level. It is shown as a film on the ground.
       const F filled = cubic(share_of(share * 1.25F - 0.25F));
-      const F film_m = (ground - own_level) * (1 - filled);
+      const F film_m =
+          Max((ground - own_level) * (1 - filled), at_most(lowest_film - own_level, 0));
       const F bed = own_level + film_m - wet_m;
       // A bank rises steeply to the valley's floor, and then gives way to the hillside.
       const F climb = share_of(inland * 2.5F);
@@ -125,6 +128,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
       best = IfThenElse(is_in, within_m, best);
       level = IfThenElse(is_in, own_level, level);
       film = IfThenElse(is_in, film_m, film);
+      looseness = IfThenElse(is_in, 1 - filled, looseness);
       flow = IfThenElse(is_in, own_flow, flow);
       const F blurred = share_of((shown_m - distance_m) / (footprint * 0.5F + 1e-9F));
       cover = Max(cover, IfThenElseZero(is_shown, blurred * strength * Sqrt(Sqrt(share))));
@@ -141,6 +145,7 @@ void paint_channel_lanes(const Canvas& canvas, std::span<const Stroke* const> st
     store(IfThenElse(in_river, level + film, lake_level), brush[Sheet::level] + i);
     store(IfThenElseZero(in_river, flow), brush[Sheet::flow] + i);
     store(IfThenElseZero(in_river, cover), brush[Sheet::cover] + i);
+    store(looseness, brush[Sheet::looseness] + i);
   }
 }
 

@@ -77,7 +77,7 @@ Sheet ChosenPoints::sheet(Scratch& scratch, const Points& points, const Lattice&
   return sheet;
 }
 
-void ChosenPoints::add(const Sheet& sheet, float* heights, float* beds,
+void ChosenPoints::add(const Sheet& sheet, float* heights, const Beds& beds,
                        const Waters& waters) const {
   const auto add_layer = [&](Sheet::Layer layer, float* to) {
     each_run([=, from = sheet[layer], weight = showing_.weight](std::size_t k, std::size_t i,
@@ -95,7 +95,10 @@ void ChosenPoints::add(const Sheet& sheet, float* heights, float* beds,
   each_run([&](std::size_t k, std::size_t i, auto length) {
     for (const std::size_t end = k + length; k < end; ++k, ++i) {
       if (sheet[Sheet::kind][k] == 0 || showing_.holds_water[i] == 0) continue;
-      if (sheet[Sheet::kind][k] == float{river}) beds[i] = sheet[Sheet::height][k];
+      if (sheet[Sheet::kind][k] == float{river}) {
+        beds.height[i] = sheet[Sheet::height][k];
+        beds.looseness[i] = sheet[Sheet::looseness][k];
+      }
       if (!waters) continue;
       waters.kind[i] = sheet[Sheet::kind][k];
       waters.level[i] = sheet[Sheet::level][k];

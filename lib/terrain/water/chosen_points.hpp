@@ -14,6 +14,12 @@ struct Showing {
   const float* holds_water;  ///< 1 or 0. Of two levels, the one that shows more holds it.
 };
 
+/// The rivers' beds at the points of a block, as the level that holds the water has them.
+struct Beds {
+  float* height;  ///< far above the ground where there is no river
+  float* looseness;
+};
+
 /// Those with any weight, in an order that keeps neighbours together. On a grid they are taken in
 /// runs of four, so a few may have no weight.
 class ChosenPoints {
@@ -26,8 +32,8 @@ class ChosenPoints {
   Sheet sheet(Scratch& scratch, const Points& points, const Lattice& lattice, const float* ground,
               const float* sharpness) const;
 
-  /// Adds the painted sheet to the block's heights and waters. `beds` gets those of its rivers.
-  void add(const Sheet& sheet, float* heights, float* beds, const Waters& waters) const;
+  /// Adds the painted sheet to the block's heights, beds and waters.
+  void add(const Sheet& sheet, float* heights, const Beds& beds, const Waters& waters) const;
 
  private:
   /// Calls use(index in the sheet, index in the block, length) for each run.

@@ -29,6 +29,27 @@ const float* sharpness_at(Scratch& scratch, const Block& block) {
   return sharpness;
 }
 
+constexpr float no_bed = 3e9F;
+
+/// Where two levels are blended, the ground may be above the bed that one of them cut. A river that
+/// keeps its level cuts down to that bed, and a loose one rises with the ground.
+void settle(const Beds& beds, std::size_t count, float* heights, const Waters& waters) {
+  const auto rise_m = [=](std::size_t i) {
+    return beds.looseness[i] * greater(heights[i] - beds.height[i], 0);
+  };
+  if (waters) {
+    each_point(count, [=](std::size_t i) {
+      const float level = waters.level[i] + rise_m(i);
+      const float outfall = waters.outfall[i];
+      waters.level[i] = level;
+      waters.outfall[i] = beds.height[i] < no_bed ? greater(level, outfall) : outfall;
+    });
+  }
+  each_point(count, [=](std::size_t i) {
+    heights[i] = limit_value(lesser(heights[i], beds.height[i] + rise_m(i)));
+  });
+}
+
 }  // namespace
 
 float Watershed::cell_m(int level) const {
@@ -86,7 +107,7 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
   const Detail& detail = block.detail;
   Scratch scratch;
   const float* sharpness = sharpness_at(scratch, block);
-  float* beds = scratch.array(count);
+  const Beds beds{scratch.array(count), scratch.array(count)};
   float* outfall = waters ? waters.outfall : scratch.array(count);
   if (waters) waters.clear(count);
   // Where no level shows, the ground stays, and drains to water halfway down to the sea.
@@ -95,7 +116,8 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
                const float unshown = 1 - shown_at(root_m, sharpness[i]);
                heights[i] = unshown * ground[i];
                outfall[i] = unshown * greater((ground[i] + sea_level) / 2, sea_level);
-               beds[i] = 3e9F;
+               beds.height[i] = no_bed;
+               beds.looseness[i] = 0;
              });
   bool is_inland = shown(0, detail.least) == 1;
   for (int level = 0; shown(level, detail.most) > 0; ++level) {
@@ -118,7 +140,7 @@ bool Watershed::paint_block(const Bedrock& bedrock, const Block& block, const fl
     is_inland = is_inland && extent(sheet[Sheet::inland], padded(sheet.count)).first == 1;
     chosen.add(sheet, heights, beds, waters);
   }
-  each_point(count, [=](std::size_t i) { heights[i] = limit_value(lesser(heights[i], beds[i])); });
+  settle(beds, count, heights, waters);
   return is_inland;
 }
 
