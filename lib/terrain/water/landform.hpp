@@ -60,10 +60,15 @@ struct Landform {
   /// How far the valley's floor stands above its river.
   float bank_m(float flow) const { return is_wet(flow) ? 0.2F + 0.4F * depth_m(flow) : 0; }
 
-  /// Half the width of a valley's floor. Gentle rivers in soft rock have the widest.
-  float plain_m(float flow, float rock, float fall) const {
-    const float room = plains * 22 * gentle_exp(-0.6F * rock) / (1 + fall * 70);
-    return half_width_m(flow) * (1.5F + room);
+  /// Half the width of the floor of a valley that is made at this cell. Gentle rivers in soft rock
+  /// have the widest, unless they run in gorges. In hard rock a large valley is a trough with a
+  /// floor, even where it is deep or dry.
+  float plain_m(const ReachEnd& end, float fall, float cell_m) const {
+    const float is_trough = saturate(0.5F + 1.2F * end.rock);
+    const float pinch = 1 + 5 * (1 - is_trough) * end.gorge / finest_m;
+    const float room = plains * 22 * gentle_exp(-0.6F * end.rock) / ((1 + 70 * fall) * pinch);
+    const float flood = flow_from(double{cell_m} * cell_m, 800 * is_trough);
+    return half_width_m(std::max(end.flow, flood)) * (1.5F + room);
   }
 
   /// The slope that hillsides cannot pass.

@@ -234,12 +234,12 @@ class Root {
     const float fall =
         next == no_node ? 0 : std::max(end.level - ends_[next].level, 0.0F) / distance_m(k);
     end.floor = end.level + landform_.bank_m(end.flow);
-    end.plain_m = std::min(landform_.plain_m(end.flow, end.rock, fall), 0.3F * cell_m_);
     if (landform_.has_gorges(cell_m_) && levels_[k] == no_lake) {
       end.gorge = between(0.6F * (end.level + rise_m - end.floor), 0,
                           landform_.gorge_m(end.ground - base_m_,
                                             rise_m / (mean_distance * cell_m_), end.rock, cell_m_));
     }
+    end.plain_m = std::min(landform_.plain_m(end, fall, cell_m_), 0.3F * cell_m_);
     const float wanted = (end.level + rise_m - end.floor - end.gorge) /
                          (mean_distance * (cell_m_ - 2 * end.plain_m));
     end.slope = std::max(

@@ -13,7 +13,7 @@ constexpr float sink_for_slope = 0.06F;
 /// A stem that nothing drains to keeps this share of its depth.
 constexpr float depth_of_a_source = 0.55F;
 /// A valley's head stays at least this share of the way up from its mouth to the ground.
-constexpr float least_climb = 0.17F;
+constexpr float least_climb = 0.27F;
 /// A stem is taken to gather the rain of this many cells.
 constexpr float cells_of_a_stem = 3;
 
@@ -62,7 +62,7 @@ ReachEnd Sinking::valley(const Spot& site, const Spot& receiver, float distance_
   const float fall = std::max(end.floor - below.floor, 0.0F) / run_m;
   const float open_fall = std::max(fall + (end.gorge - below.gorge) / run_m, 0.0F);
   end.slope = after * gentle_exp(0.077F * landform.variety * swing(site.id, 3));
-  end.plain_m = landform.plain_m(end.flow, end.rock, fall);
+  end.plain_m = landform.plain_m(end, fall, cell_m);
   end.lift = landform.lift_for(end);
   end.slope = std::max({landform.eased_at_coast(end, cell_m), 1.1F * std::min(fall, open_fall),
                         std::min(0.91F * site.backing, landform.limit(end.rock))});
