@@ -67,6 +67,15 @@ TEST(Climate, FeedsTheRiversUnlessTheyHaveRainOfTheirOwn) {
             greatest_flow(R"("rain": 300)", R"(, "rain": 800)"));
 }
 
+TEST(Climate, FeedsFewRiversWhereSnowDoesNotMelt) {
+  const auto greatest_flow = [](const std::string& latitude) {
+    const Sampled world(island + drainage(R"("min_flow": 0.0001)"),
+                        climate(R"("rain": 2000, "latitude": )" + latitude));
+    return std::ranges::max(Square(0, 0, 60, 180).of(world, "flow"));
+  };
+  EXPECT_LT(greatest_flow("89"), 0.05 * greatest_flow("30"));
+}
+
 TEST(Climate, HasNoSeamBetweenChartsAt180DegreesOrAtAPole) {
   const Sampled plane(countries + R"({"type": "clamp"})", R"("climate": {"scale": 1000},)");
   const Sampled globe(continents + R"({"type": "clamp"})", on_sphere + R"("climate": {},)");

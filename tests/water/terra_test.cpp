@@ -42,6 +42,16 @@ TEST(Terra, OpensOnMountainsThatDrainAndARiverAsHighlandsDoes) {
   }
 }
 
+TEST(Terra, HasNoSummitCutFlatByItsRange) {
+  const Sampled world = bundled("terra", 0);
+  const Globe globe;
+  const Heights heights = world.terrain().heights(globe.places(2e4));
+  const std::size_t top = std::ranges::max_element(heights) - heights.begin();
+  const Square square(math::x_of_longitude(globe.lons[top % globe.lons.size()]),
+                      math::z_of_latitude(globe.lats[top / globe.lons.size()]), 2000, 200);
+  EXPECT_THAT(std::ranges::max(square.of(world)), AllOf(Gt(6000), Lt(8900)));
+}
+
 TEST(Highlands, IsDryAtTheOriginAndKeepsItsObjectsOutOfTheWater) {
   for (const int seed : {1, 2}) EXPECT_GT(bundled("highlands", seed).at(0, 0, 100), 100);
   const Sampled world = bundled("highlands", 0);

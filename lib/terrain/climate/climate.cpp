@@ -185,15 +185,22 @@ const float* Climate::sum(Scratch& scratch, const Block& block,
   return total.value;
 }
 
-void Climate::broad_rain(const Visit& visit, const Block& block, const float* heights,
-                         float* out) const {
-  Scratch scratch;
-  const Climatics chart = look_up(scratch, visit, block);
-  each_point(block.count(), [=, sea_level = weather_.sea_level,
-                             per_metre = 1 / weather_.shadow_m](std::size_t i) {
+void Climate::broad_rain(const Climatics& chart, const float* heights, const Field& out) const {
+  each_point(out.count, [=, sea_level = weather_.sea_level,
+                         per_metre = 1 / weather_.shadow_m](std::size_t i) {
     // Ridges catch more rain than the valleys between them.
     const float over = (greater(heights[i] - sea_level, 0) - chart.height_m[i]) * per_metre;
-    out[i] = chart.rain_mm[i] * (1 + 0.8F * over / (1 + std::abs(over)));
+    out.value[i] = chart.rain_mm[i] * (1 + 0.8F * over / (1 + std::abs(over)));
+  });
+}
+
+void Climate::broad_weather(const Visit& visit, const Block& block, const float* heights,
+                            float* rain_mm, float* warmth_c) const {
+  Scratch scratch;
+  const Climatics chart = look_up(scratch, visit, block);
+  broad_rain(chart, heights, {block.count(), 0, rain_mm});
+  each_point(block.count(), [=, sea_level = weather_.sea_level, lapse = lapse_](std::size_t i) {
+    warmth_c[i] = chart.warmth_c[i] - lapse * greater(heights[i] - sea_level, 0);
   });
 }
 
@@ -223,7 +230,7 @@ Node Climate::rain_measure() const {
   const auto run = [this](const Ground& ground, const Field& out) {
     Scratch scratch;
     fill(out, 0);
-    broad_rain(ground.below().visit, ground.block(), ground.at().value, out.value);
+    broad_rain(look_up(scratch, ground.below().visit, ground.block()), ground.at().value, out);
     const float* noise = sum(scratch, ground.block(), wet_patches_);
     each_point(out.count, [=](std::size_t i) { out.value[i] *= gentle_exp(0.22F * noise[i]); });
   };

@@ -21,8 +21,12 @@ class Climate {
   Node temperature_measure() const;
   Node rain_measure() const;
 
-  /// Millimetres a year on ground of these heights, without the finest patches.
-  void broad_rain(const Visit& visit, const Block& block, const float* heights, float* out) const;
+  /// The rain in millimetres a year and the temperature on ground of these heights, without the
+  /// finest patches.
+  void broad_weather(const Visit& visit, const Block& block, const float* heights, float* rain_mm,
+                     float* warmth_c) const;
+  /// Degrees for each metre of height.
+  float lapse() const { return lapse_; }
 
   /// Of making the charts that an extent needs.
   double cost(const Extent& extent) const;
@@ -43,6 +47,7 @@ class Climate {
   /// Noise of about -1 to 1, from the size of a cell down.
   const float* sum(Scratch& scratch, const Block& block, std::span<const Patches> patches) const;
   std::vector<Patches> patches_for(int part, int octaves) const;
+  void broad_rain(const Climatics& chart, const float* heights, const Field& out) const;
   Traits traits(int octaves) const;
 
   Stack ground_;

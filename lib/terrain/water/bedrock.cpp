@@ -41,11 +41,13 @@ std::vector<float> Bedrock::heights(std::span<const Vec> points, double cell_m) 
   return heights;
 }
 
-void Bedrock::measure_rain(const Ground& ground, const float* heights, const Field& out) const {
+void Bedrock::measure_rain(const Ground& ground, const float* heights, const Field& out,
+                           float* warmth_c) const {
   float* rain_mm = out.value;
   std::fill_n(rain_mm, out.count, conditions_.rain_mm);
+  std::fill_n(warmth_c, out.count, 0.0F);
   if (conditions_.climate != nullptr) {
-    conditions_.climate->broad_rain(visit(), ground.block(), heights, rain_mm);
+    conditions_.climate->broad_weather(visit(), ground.block(), heights, rain_mm, warmth_c);
     // Plants and the sun take nearly all of a light rain, so little of it reaches a river.
     each_point(out.count, [=](std::size_t i) {
       const float cube = rain_mm[i] * rain_mm[i] * rain_mm[i];
@@ -63,6 +65,7 @@ void Bedrock::measure_rain(const Ground& ground, const float* heights, const Fie
 std::vector<Setting> Bedrock::settings(std::span<const Vec> points, double cell_m) const {
   Traits reader{.reads = {{}}};
   for (const MaskList* masks : conditions_.masks()) reader.include(masks->traits());
+  const float lapse = conditions_.climate != nullptr ? conditions_.climate->lapse() : 0;
   std::vector<Setting> settings(points.size());
   const auto measure = [&](Scratch& scratch, const Block& block, std::size_t first,
                            std::size_t count) {
@@ -71,7 +74,8 @@ std::vector<Setting> Bedrock::settings(std::span<const Vec> points, double cell_
     float* heights = scratch.array(block.count());
     std::transform(ground.at().value, ground.at().value + block.count(), heights, lowering_);
     const Field rain = field();
-    measure_rain(ground, heights, rain);
+    float* warmth_c = scratch.array(block.count());
+    measure_rain(ground, heights, rain, warmth_c);
     const auto weighed = [&](const MaskList& masks, float otherwise) {
       const Field out = field();
       masks.empty() ? fill(out, otherwise) : void(masks.weigh(ground, out));
@@ -80,7 +84,8 @@ std::vector<Setting> Bedrock::settings(std::span<const Vec> points, double cell_
     const float* hardness = weighed(conditions_.rock_mask, 0.5F);
     const float* plateau = weighed(conditions_.plateau_mask, 0);
     for (std::size_t i = 0; i < count; ++i) {
-      settings[first + i] = {heights[i], rain.value[i], 2 * hardness[i] - 1, plateau[i]};
+      settings[first + i] = {heights[i], rain.value[i],       warmth_c[i],
+                             lapse,      2 * hardness[i] - 1, plateau[i]};
     }
   };
   each_block(points, dims_, cell_m, measure);

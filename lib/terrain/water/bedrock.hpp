@@ -36,10 +36,18 @@ struct Lowering {
 
 /// What lies at one place.
 struct Setting {
+  /// The rain that feeds a river from this height. Hardly any snow melts at a mean of -8 degrees,
+  /// and all of it does at -2.
+  float thawed_mm(float height) const {
+    return rain_mm * between((warmth_c - lapse * (height - ground) + 8) * (1.0F / 6), 0.01F, 1);
+  }
+
   float ground;
-  float rain_mm;  ///< in a year
-  float rock;     ///< from -1 for soft to 1 for hard, or 0 where no mask says
-  float plateau;  ///< from 0 for ridges to 1 for level tops
+  float rain_mm;   ///< in a year
+  float warmth_c;  ///< on the ground
+  float lapse;     ///< degrees for each metre above it
+  float rock;      ///< from -1 for soft to 1 for hard, or 0 where no mask says
+  float plateau;   ///< from 0 for ridges to 1 for level tops
 };
 
 class Bedrock {
@@ -58,7 +66,8 @@ class Bedrock {
   std::vector<Setting> settings(std::span<const Vec> points, double cell_m) const;
 
  private:
-  void measure_rain(const Ground& ground, const float* heights, const Field& out) const;
+  void measure_rain(const Ground& ground, const float* heights, const Field& out,
+                    float* warmth_c) const;
 
   Below below_;
   int dims_;

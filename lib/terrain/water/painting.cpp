@@ -114,8 +114,12 @@ void build_deltas(const Canvas& canvas, const Brush& brush, const Ball& ball) {
     if (length(delta.apex - ball.centre) > delta.reach_m() + ball.radius_m) continue;
     for (std::size_t i = 0; i < lane_group; ++i) {
       float& height = brush[Sheet::height][i];
+      const float before = height;
       height = delta.built_on(height, brush.sheet.point(brush.first + i),
                               brush[Sheet::footprint][i], tide);
+      // A buried slope is no hillside, and waves must not cut a cliff into the mud over it.
+      if (canvas.for_nodes || !canvas.with_waters) continue;
+      brush[Sheet::slope][i] *= 1 - saturate(2 * (height - before));
     }
   }
 }

@@ -125,7 +125,7 @@ void RootGraph::read_conditions(std::span<const std::uint32_t> some, const Bedro
   const std::vector<Setting> settings = bedrock.settings(points, cell_m);
   for (std::size_t k = 0; k < points.size(); ++k) {
     nodes[some[k]].plateau = settings[k].plateau;
-    nodes[some[k]].rain_mm = settings[k].rain_mm;
+    nodes[some[k]].rain_mm = settings[k].thawed_mm(settings[k].ground);
     nodes[some[k]].rock = settings[k].rock;
   }
 }
