@@ -50,9 +50,12 @@ std::vector<terrain::NamedField> climate_fields(const World& world) {
   return {world.terrain().field("rain"), world.terrain().field("temperature")};
 }
 
-/// From 0 to 1. Mountains look their best where they have both woods and snow.
+/// From 0 to 1. Mountains look their best where they have both woods and snow, and they have no
+/// rivers where it is very dry or very cold.
 double appeal_of(double rain_mm, double temperature_c) {
-  return (0.05 + rain_mm / (rain_mm + 1000)) / (1 + (temperature_c - 1) * (temperature_c - 1) / 50);
+  const double wet = rain_mm * rain_mm / (rain_mm * rain_mm + 900 * 900);
+  const double off = (temperature_c - 4) / (temperature_c < 4 ? 3.5 : 8);
+  return (0.02 + wet) / (1.02 + off * off);
 }
 
 /// The centre of the most striking land in the area. A place scores its relief across a square of
