@@ -95,6 +95,9 @@ describe('the pen', () => {
 
         await page.getByRole('tab', { name: 'Places' }).press('Enter');
         await ui.section(page, '/places/road').press('Enter');
+        await ui.enter(ui.box(page, '/places/road/name'), '  ');
+        await page.getByText('A place needs a name.').waitFor();
+        await page.waitForFunction(() => document.activeElement.value === 'road');
         await ui.enter(ui.box(page, '/places/road/name'), '<b>High</b> St');
         await button(page, 'Remove the place <b>High</b> St').press('Enter');
         assert.deepEqual((await ui.draftWorld(page)).layers, ui.parsed(original).layers);

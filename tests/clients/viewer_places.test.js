@@ -202,6 +202,27 @@ describe('places in a text', () => {
     assert.equal(draft.text, textWith('[90, 0], [0, 90], [-50, 40], [90, 0]', '3, 4'));
   });
 
+  test('an area that crosses itself is sized by both of its lobes', async () => {
+    const { draft, pen } = deskWith(worldOn('plane').replace('300', '-300'));
+    pen.draw('area');
+    for (const z of [-900, 900]) for (const x of [-900, 900]) pen.add(viewer.lonLatOf(x, z));
+    pen.make(viewer.usesOf('area').find(({ label }) => label === 'Island'));
+    const id = await post(draft.text);
+    for (const z of [-600, 600]) assert.ok((await knoll.height(id, { x: 0, z })) > 10);
+  });
+
+  test('a sketch comes back with the world or the surface that it was drawn on', () => {
+    const { draft, pen } = deskWith(worldOn('sphere'));
+    pen.draw('line');
+    pen.add([10, 20]);
+    for (const leave of [() => draft.open({ text: '{}' }), () => draft.edit(worldOn('plane'))]) {
+      leave();
+      assert.equal(pen.sketch, undefined);
+      pen.undo();
+      assert.deepEqual(pen.sketch?.vertices, [[10, 20]]);
+    }
+  });
+
   test('a sketch outlasts broken JSON, on a sphere too', () => {
     const { draft, pen } = deskWith(worldOn('sphere'));
     pen.draw('point');

@@ -69,8 +69,9 @@ function card(form, { pen, drawing }, name) {
   const parts = partsOfPlace(draft.json, name);
   const file = draft.json.value(['places', name, 'file']);
 
-  /** @param {string | undefined} wanted */
-  const rename = (wanted) => {
+  /** @param {string | undefined} typed */
+  const rename = (typed) => {
+    const wanted = typed?.trim();
     const others = draft.json.keys(['places']).filter((other) => other !== name);
     if (!wanted || others.some((other) => isSameName(other, wanted))) {
       toast(wanted ? `Another place is called “${wanted}”.` : 'A place needs a name.');

@@ -41,6 +41,11 @@ export class Pen extends Events {
   #history;
   /** @type {Subject | undefined} a sketch that was just put aside, which Undo brings back */
   #dropped;
+  /**
+   * The sketch that was under way when each world was left, for when Undo returns there.
+   * @type {WeakMap<object, {subject?: Subject, surface: import('../surfaces.js').Surface}>}
+   */
+  #left = new WeakMap();
 
   /**
    * @param {Draft} draft
@@ -58,8 +63,16 @@ export class Pen extends Events {
       const surface = isLocked ? this.surface : surfaceNamed(draft.json.value(['surface']));
       const isElsewhere = draft.origin !== origin || surface !== this.surface;
       const isGone = !isLocked && !subject?.draft.json.node(subject.path);
+      if (isElsewhere && this.sketch?.vertices.length) {
+        this.#left.set(origin, { subject, surface: this.surface });
+      }
       [origin, this.surface] = [draft.origin, surface];
       if (isElsewhere || isGone) this.subject = undefined;
+      const left = this.#left.get(origin);
+      if (left?.surface === surface) {
+        this.subject = left.subject;
+        this.#left.delete(origin);
+      }
       this.#refresh(draft);
     });
   }

@@ -35,19 +35,40 @@ function lengthOf({ surface, shape }) {
 }
 
 /**
+ * The area inside a ring, summed in strips. In the shoelace formula, the lobes of a ring that
+ * crosses itself would cancel.
+ * @param {{x: number, z: number}[]} ring with its first point again at its end
+ */
+function areaOf(ring) {
+  const strips = 64;
+  const levels = ring.map(({ z }) => z).sort((a, b) => a - b);
+  const step = (levels[levels.length - 1] - levels[0]) / strips;
+  let area = 0;
+  for (let strip = 0; strip < strips; ++strip) {
+    const z = levels[0] + (strip + 0.5) * step;
+    const crossings = ring.slice(1).flatMap((to, i) => {
+      const from = ring[i];
+      const share = (z - from.z) / (to.z - from.z);
+      return from.z < z === to.z < z ? [] : [from.x + share * (to.x - from.x)];
+    });
+    crossings.sort((a, b) => a - b);
+    area += step * crossings.reduce((width, x, i) => width + (i % 2 ? x : -x), 0);
+  }
+  return area;
+}
+
+/**
  * About the radius of the largest circle inside an area: twice its area over its outline.
  * @param {Site} site
  */
 function radiusOf(site) {
   const { surface, shape } = site;
   const places = mapLine(surface, outlineOf(shape));
-  const ring = places.map((place) => groundOf(...place));
-  const crosses = ring.slice(1).map(({ x, z }, i) => (x + ring[i].x) * (z - ring[i].z));
+  const area = areaOf(places.map((place) => groundOf(...place)));
   const lat = places.reduce((sum, place) => sum + place[1], 0) / places.length;
-  const twiceArea = Math.abs(crosses.reduce((sum, cross) => sum + cross, 0));
   const length = lengthOf(site);
   // No ring holds more than a circle does, though the map stretches one near a pole.
-  return within((twiceArea * surface.scale(lat) ** 2) / length, 1, length / (2 * Math.PI));
+  return within((2 * area * surface.scale(lat) ** 2) / length, 1, length / (2 * Math.PI));
 }
 
 /**
