@@ -1,5 +1,5 @@
 // What users stored keeps its meaning. Add lines to replies.txt, and never alter one.
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <fstream>
