@@ -40,6 +40,30 @@ describe("the editor's forms", () => {
       await row(page, '/layers/0/value').locator('.fault').waitFor();
     }));
 
+  test('a double click removes one card and leaves a sheet open, but undoes two steps', () =>
+    rig.visit(
+      'world=isle',
+      async (page) => {
+        const before = await ui.draftWorld(page);
+        for (const name of ['Layers', 'Materials', 'Places']) {
+          const key = name.toLowerCase();
+          const count = async () => Object.keys((await ui.draftWorld(page))[key]).length;
+          await tab(page, name);
+          const had = await count();
+          const removers = page.locator(`#${key}`).getByRole('button', { name: /^Remove / });
+          await removers.first().dblclick();
+          assert.equal(await count(), had - 1, name);
+        }
+        await page.locator('#undo').dblclick();
+        await page.locator('#undo').click();
+        assert.deepEqual(await ui.draftWorld(page), before);
+
+        await page.getByTitle('Choose a world').dblclick({ position: { x: 3, y: 20 } });
+        assert.ok(await page.locator('#picker').isVisible());
+      },
+      { height: 700 },
+    ));
+
   test("a fault's reason is in sight, and the banner leads to its field", () =>
     rig.visit(flatView, async (page) => {
       const pointer = '/layers/1/fractal/gain';

@@ -51,6 +51,31 @@ describe('the pen', () => {
       phone,
     ));
 
+  test('a double click removes one point, and does not reach the map under a bar that closes', () =>
+    rig.visit(
+      'world=globe&at=9/0/0/0/0',
+      async (page) => {
+        await button(page, 'Draw a line').click();
+        const [x, y] = await centreOf(page.locator('#map'));
+        for (const east of [-90, -30, 30, 90]) await page.mouse.click(x + east, y - 40);
+        await button(page, 'Remove point').dblclick();
+        assert.equal(await page.locator('.handle:not(.middle)').count(), 3);
+
+        await page.evaluate(() => {
+          viewer.stage.terrain.map.on('dblclick', () => (window.hasZoomed = true));
+        });
+        const [left, top] = await centreOf(button(page, 'Cancel'));
+        await page.mouse.move(left, top);
+        await page.mouse.down();
+        await page.mouse.up();
+        await page.locator('#status').evaluate((bar) => (bar.style.visibility = 'hidden'));
+        await page.mouse.down({ clickCount: 2 });
+        await page.mouse.up({ clickCount: 2 });
+        assert.equal(await page.evaluate(() => window.hasZoomed), undefined);
+      },
+      phone,
+    ));
+
   test('a road is drawn across 180°, reshaped, renamed and removed by keyboard', () =>
     rig.visit(
       'world=globe&at=9/50/179.9/0/0',

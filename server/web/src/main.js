@@ -21,6 +21,7 @@ import { mountUseTab } from './panels/use_tab.js';
 import { mountWorldPicker } from './panels/world_picker.js';
 import { Drawing } from './places/drawing.js';
 import { Pen } from './places/pen.js';
+import { dropStrayClicks } from './press.js';
 import { Session } from './session.js';
 import { Stage } from './stage.js';
 import { WaterWay } from './water/water_way.js';
@@ -101,6 +102,7 @@ function mountMapTools(session, stage, pen, canEdit) {
 
 async function start() {
   drawIcons();
+  dropStrayClicks();
   mountTabs();
   mountOutageNotice();
   const [catalogue, schema] = await Promise.all([

@@ -22,9 +22,8 @@ export class Sheet {
     this.#header = el('header', {}, el('h2', {}, title, this.#note), ...buttons, close);
     const properties = { id, className: 'sheet', 'aria-label': title };
     this.#dialog = document.body.appendChild(el('dialog', properties, this.#header, this.#gallery));
-    this.#dialog.onclick = ({ target, detail }) => {
-      // The second half of a double click on the button that opened it lands on its backdrop.
-      if (target === this.#dialog && detail < 2) this.close();
+    this.#dialog.onclick = ({ target }) => {
+      if (target === this.#dialog) this.close();
     };
     // This event comes late, when a sheet may have been opened again.
     this.#dialog.onclose = () => {

@@ -1,5 +1,5 @@
 // The bar that says what the pen is doing, and offers the uses of what it has drawn.
-import { byId, el } from '../dom.js';
+import { byId, el, singleClick } from '../dom.js';
 import { toast } from '../messages.js';
 import { leastVertices } from './parts.js';
 import { usesOf } from './uses.js';
@@ -53,7 +53,7 @@ export class PenBar {
   constructor(pen, focusMap) {
     this.pen = pen;
     this.focusMap = focusMap;
-    this.#remove = el('button', { onclick: () => pen.removeVertex() }, 'Remove point');
+    this.#remove = el('button', { onclick: singleClick(() => pen.removeVertex()) }, 'Remove point');
     this.#close = el('button', { onclick: () => pen.stop() });
     byId('pen').append(
       el('p', {}, this.#title, ...this.#hints),
