@@ -45,6 +45,24 @@ function centreColor(page) {
   });
 }
 
+/** The controls that are covered, and the parts that overflow. */
+function flaws(page) {
+  return page.evaluate(() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const covered = all('#zoom button, #tools button, #modes input, #modes select').filter(
+      (control) => {
+        const { x, y, width, height } = control.getBoundingClientRect();
+        return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      },
+    );
+    const overflowing = all('#panel, #tabs, #pages, #modes, #legend, #dock > *').filter(
+      (part) =>
+        part.scrollWidth > part.clientWidth || part.getBoundingClientRect().right > innerWidth,
+    );
+    return [...covered, ...overflowing].map((part) => part.id || part.title || part.value);
+  });
+}
+
 const outageNotice = (page) => page.getByText('The server is not answering');
 
 function assertCamera(actual, expected, tolerance = 0.01) {
@@ -267,34 +285,46 @@ describe("the viewer's map", () => {
       'world=planet&show=materials&at=0/0/0/0/0',
       async (page) => {
         await page.locator('#legend', { hasText: 'seabed' }).waitFor();
-        const flaws = () =>
-          page.evaluate(() => {
-            const all = (selector) => [...document.querySelectorAll(selector)];
-            const covered = all('#zoom button, #tools button, #modes input, #modes select').filter(
-              (control) => {
-                const { x, y, width, height } = control.getBoundingClientRect();
-                return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-              },
-            );
-            const overflowing = all('#panel, #tabs, #pages, #modes, #legend, #status').filter(
-              (part) =>
-                part.scrollWidth > part.clientWidth ||
-                part.getBoundingClientRect().right > innerWidth,
-            );
-            return [...covered, ...overflowing].map((part) => part.id || part.title || part.value);
-          });
         for (const name of ['Layers', 'Places', 'Materials', 'World', 'JSON', 'Use', 'Signals']) {
           await tab(page, name);
-          assert.deepEqual(await flaws(), [], name);
+          assert.deepEqual(await flaws(page), [], name);
         }
         for (const width of [340, 730, 900, 1100]) {
           await page.setViewportSize({ width, height: width > 340 ? 300 : 640 });
           for (const state of ['folded', 'open']) {
             await page.locator('#fold').dispatchEvent('click');
-            assert.deepEqual(await flaws(), [], `${state} at ${width}`);
+            assert.deepEqual(await flaws(page), [], `${state} at ${width}`);
           }
         }
       },
       { width: 340, height: 640 },
+    ));
+
+  test("the cards of the water's way and the pen cover no control on a phone", () =>
+    rig.visit(
+      'world=cone&at=8.5/0/0/0/0&show=water',
+      async (page) => {
+        const sizes = [
+          [360, 640],
+          [340, 520],
+          [667, 375],
+          [844, 390],
+        ];
+        const check = async (card) => {
+          await page.locator(card).waitFor();
+          for (const [width, height] of sizes) {
+            await page.setViewportSize({ width, height });
+            for (let turn = 0; turn < 2; turn++) {
+              await page.locator('#fold').dispatchEvent('click');
+              assert.deepEqual(await flaws(page), [], `${card} at ${width} by ${height}`);
+            }
+          }
+        };
+        await page.locator('#map canvas').press('Enter');
+        await check('#way');
+        await button(page, 'Draw an area').click();
+        await check('#pen');
+      },
+      { width: 360, height: 640 },
     ));
 });
