@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(knoll VERSION 0.1.0 DESCRIPTION "Terrain tile server" LANGUAGES CXX)
+project(knoll VERSION 0.2.0 DESCRIPTION "Terrain tile server" LANGUAGES CXX)
 
 include(cmake/compiler.cmake)
 include(GNUInstallDirs)

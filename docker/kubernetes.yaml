@@ -22,7 +22,7 @@ spec:
       terminationGracePeriodSeconds: 20
       containers:
         - name: knoll
-          image: registry.example.com/knoll:0.1.0
+          image: registry.example.com/knoll:0.2.0
           ports:
             - {name: http, containerPort: 8080}
           env:
