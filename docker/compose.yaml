@@ -9,8 +9,10 @@ x-replica: &replica
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  mem_limit: 1g
+  # Enough for these caches and threads; docs/operations.md has the sum.
+  mem_limit: 2g
   environment:
+    KNOLL_THREADS: "4"
     KNOLL_CACHE_MB: "512"
     KNOLL_TRUSTED_PROXIES: 172.30.80.10
   volumes:

@@ -31,8 +31,9 @@ spec:
             # Keep serving while the endpoints learn that this pod is leaving.
             - {name: KNOLL_DRAIN_DELAY_SECONDS, value: "5"}
           resources:
-            requests: {cpu: "1", memory: 768Mi}
-            limits: {cpu: "2", memory: 1280Mi}
+            requests: {cpu: "1", memory: 1Gi}
+            # Enough for the caches and two render threads; docs/operations.md has the sum.
+            limits: {cpu: "2", memory: 1792Mi}
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
