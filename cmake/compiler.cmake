@@ -35,6 +35,19 @@ add_compile_definitions(
   "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|${KNOLL_VECTOR_TARGETS})"
   HWY_COMPILE_ALL_ATTAINABLE)
 
+# Parsing the standard library is half of most files' compile time, so each target does it once.
+# ccache cannot cache that, and sanitized builds give some files flags of their own.
+if(CMAKE_CXX_COMPILER_LAUNCHER OR KNOLL_SANITIZE)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
+# Further arguments are more headers.
+function(knoll_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <condition_variable>
+    <functional> <map> <memory> <mutex> <optional> <span> <stop_token> <string> <unordered_map>
+    <vector> <fmt/format.h> ${ARGN})
+endfunction()
+
 function(knoll_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
   if(KNOLL_WERROR)

@@ -25,11 +25,17 @@ target_link_libraries(knoll_terrain
   PRIVATE PNG::PNG TIFF::TIFF knoll::geotiff $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(knoll_terrain SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 knoll_warnings(knoll_terrain)
+knoll_precompile(knoll_terrain)
 
-# Kernels and the loops between them rely on unrolling and auto-vectorisation.
+# Kernels and the loops between them rely on unrolling and auto-vectorisation. A precompiled header
+# must have the flags of the files that use it, so with one the whole target is built alike.
 set(hot_sources ${terrain_sources})
 list(FILTER hot_sources INCLUDE REGEX "/lib/(places|rasters|terrain)/")
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+else()
+  target_compile_options(knoll_terrain PRIVATE -O3)
+endif()
 
 # Instrumenting a kernel's inlined temporaries takes minutes a file. The fuzzers leave kernels out,
 # and the other presets check only their loads and stores.

@@ -39,6 +39,7 @@ target_link_libraries(knoll_server
 # This code reads what strangers send and has no hot loop, so it keeps its bounds checks.
 target_compile_definitions(knoll_server PRIVATE _GLIBCXX_ASSERTIONS)
 knoll_warnings(knoll_server)
+knoll_precompile(knoll_server <chrono> <filesystem> <nlohmann/json.hpp>)
 
 add_subdirectory(web)
 
