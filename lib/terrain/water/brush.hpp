@@ -1,11 +1,11 @@
-// Points and the reaches near them, as the painting kernels take them.
+// Points, as the painting kernels take them.
 #pragma once
 
 #include <array>
-#include <span>
+#include <functional>
 
 #include "terrain/eval/points.hpp"
-#include "terrain/water/deltas.hpp"
+#include "terrain/water/landform.hpp"
 
 namespace knoll::terrain {
 
@@ -49,23 +49,43 @@ struct Sheet {
   std::array<float*, layer_count> layers;
 };
 
-/// One lane_group of a sheet, with its points measured from a nearby origin.
+using Floats = std::array<float, 3>;
+
+inline Floats floats_of(const Vec& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+struct Ball {
+  Vec centre;
+  double radius_m;
+};
+
+/// One lane_group of a cluster.
 struct Brush {
   const Sheet& sheet;
-  const std::array<float*, 3>& offsets;
+  const Directions& offsets;
   std::size_t first;
 
   float* operator[](Sheet::Layer layer) const { return sheet[layer] + first; }
   const float* at(int axis) const { return offsets[axis] + first; }
 };
 
-/// A reach, with its start measured from the same origin as the points.
-struct Stroke {
-  std::array<float, 3> from;
-  std::array<float, 3> along;
-  std::array<float, 3> side;
-  const Reach* reach;
+/// A sheet whose points lie so close together that floats measure them exactly from one origin.
+struct Cluster {
+  std::size_t brush_count() const { return padded(sheet.count) / lane_group; }
+  Brush brush(std::size_t index) const { return {sheet, offsets, index * lane_group}; }
+
+  const Sheet& sheet;
+  Vec origin;
+  Directions offsets;  ///< of the points
+  Ball ball;           ///< around them all
+  Directions centres;  ///< of a ball around each brush, as offsets
+  float* radii_m;
 };
+
+/// Halves a sheet until each part is a cluster on a lattice with this cell, and calls use() for
+/// each. It is quickest when points that are near in the list are near on the ground.
+void each_cluster(const Sheet& sheet, float cell_m, const std::function<void(const Cluster&)>& use);
 
 /// What stays the same over one painting.
 struct Canvas {
@@ -75,11 +95,6 @@ struct Canvas {
   bool for_nodes;     ///< `keep` to `rise_z` are wanted, and no channels
   bool with_waters;   ///< `slope` is wanted, as the `hillside` field has it
   bool keeps_detail;  ///< the ground below counts between the nodes, and not only near the coast
-  std::span<const Delta> deltas = {};
 };
-
-/// Cuts the rivers' beds into the hillsides, and fills them.
-void paint_channels(const Canvas& canvas, std::span<const Stroke* const> strokes,
-                    const Brush& brush);
 
 }  // namespace knoll::terrain

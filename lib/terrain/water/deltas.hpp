@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "terrain/water/landform.hpp"
+#include "terrain/water/brush.hpp"
 
 namespace knoll::terrain {
 
@@ -19,8 +19,8 @@ struct Delta {
   /// It changes no ground further from its apex than this.
   double reach_m() const { return 1.3 * radius_m; }
 
-  /// The ground at a point once the delta is built on it.
-  float built_on(float height, const Vec& point, float footprint_m, float sea_level) const;
+  /// Builds it on the painted hillsides.
+  void build_on(const Canvas& canvas, const Cluster& cluster) const;
 };
 
 /// A delta is made at the level where its radius is between half of this many cells and all of it.

@@ -38,8 +38,7 @@ FlankStyle::FlankStyle(const Canvas& canvas)
   slope_scale += ridges_to_come * Landform::outgrown(3 * landform.finest_m, cell_m);
 }
 
-Flank::Flank(const FlankStyle& style, const Stroke& line) : stroke(line) {
-  const Reach& reach = *line.reach;
+Flank::Flank(const FlankStyle& style, const Reach& reach) : Line(reach) {
   const ReachEnd& head = reach.head;
   const ReachEnd& foot = reach.foot;
   const auto run = [&](float ReachEnd::*member, float scale = 1) {
@@ -54,10 +53,6 @@ Flank::Flank(const FlankStyle& style, const Stroke& line) : stroke(line) {
   };
   const auto generations = static_cast<float>(reach.generations);
   const float size = lesser(generations * (1.0F / 3), 1);
-  length_m = reach.length_m;
-  per_metre = 1 / length_m;
-  head_curve_m = between(head.heading, -sharpest_heading, sharpest_heading) * length_m;
-  foot_curve_m = between(foot.heading, -sharpest_heading, sharpest_heading) * length_m;
   pin_square_m = squared(by_wetness(river_pin, dry_pin + (old_dry_pin - dry_pin) * size));
   blunt_square_m = squared(by_wetness(river_blunting, dry_blunting));
 
@@ -94,6 +89,9 @@ Flank::Flank(const FlankStyle& style, const Stroke& line) : stroke(line) {
   top = {head_top, greater(foot.ground, foot.floor + foot.gorge) - head_top};
   lift = run(&ReachEnd::lift);
   outfall = run(&ReachEnd::outfall);
+  features = (plateau > 0 ? has_plateau : 0) |
+             (greater(lift.head, lift.change) > 0 ? has_lift : 0) |
+             (lake != no_lake ? has_lake : 0);
 }
 
 }  // namespace knoll::terrain

@@ -1,7 +1,7 @@
 // The hillside of one reach, with all that can be worked out before it is painted.
 #pragma once
 
-#include "terrain/water/brush.hpp"
+#include "terrain/water/stroke.hpp"
 
 namespace knoll::terrain {
 
@@ -18,20 +18,13 @@ struct FlankStyle {
   float slope_scale = 1;
 };
 
-struct Flank {
-  /// A value that varies evenly along the reach.
-  struct Run {
-    float head;
-    float change;
-  };
+struct Flank : Line {
+  /// What few flanks have. Where none has it, the work for it is skipped.
+  enum Feature : std::uint8_t { has_plateau = 1, has_lift = 2, has_lake = 4 };
 
-  Flank(const FlankStyle& style, const Stroke& line);
+  Flank(const FlankStyle& style, const Reach& reach);
 
-  Stroke stroke;
-  float length_m;
-  float per_metre;
-  float head_curve_m;  ///< its heading there, times its length
-  float foot_curve_m;
+  unsigned features;
   float pin_square_m;     ///< within the root of this, little else has any weight
   float blunt_square_m;   ///< rounds the point of the valley's V, at the finest level
   float drift_per_metre;  ///< how far downstream the way down meets it, in lengths
@@ -58,8 +51,7 @@ struct Flank {
   Run outfall;
 };
 
-/// The hillsides, and the lakes among them.
-void paint_hillsides(const Canvas& canvas, std::span<const Flank* const> flanks,
-                     const Brush& brush);
+/// The hillsides, and the lakes among them. Each stroke is of a Flank.
+void paint_hillsides(const Canvas& canvas, const Picks& picks, const Cluster& cluster);
 
 }  // namespace knoll::terrain

@@ -35,8 +35,6 @@ HWY_INLINE F faded(F x) {
   return fourth * fourth;
 }
 
-HWY_INLINE F along(const Flank::Run& run, F t) { return t * run.change + run.head; }
-
 /// The greater of x and 0. At the finest level, where a kink would show as a crease, it is rounded
 /// over `soft` on each side.
 template <bool IsFinest>
@@ -89,15 +87,15 @@ struct Hillside {
 using Hillsides = std::span<Hillside>;
 
 /// Keeps the flanks that reach a point. `room` has a place for each.
-HWY_INLINE Hillsides find(const Canvas& canvas, std::span<const Flank* const> flanks,
+HWY_INLINE Hillsides find(const Canvas& canvas, std::span<const Stroke* const> strokes,
                           const Vector<3>& point, Hillside* room) {
   const auto radius_m = static_cast<float>(hillside_reach) * canvas.cell_m;
   const float per_square_m = 1 / (radius_m * radius_m);
   Hillside* next = room;
-  for (const Flank* flank : flanks) {
-    const Beside at = beside(flank->stroke, point);
-    const F past = at.u - at_most(at_least(at.u, 0), flank->length_m);
-    const F edge = (past * past + at.v * at.v) * per_square_m;
+  for (const Stroke* stroke : strokes) {
+    const auto* flank = static_cast<const Flank*>(stroke->line);
+    const Beside at = beside(*stroke, point);
+    const F edge = at.square_m * per_square_m;
     next->onward = at.u * flank->per_metre;
     next->v = at.v;
     next->edge = at_most(edge, 1);
@@ -112,7 +110,7 @@ HWY_INLINE void find_ways_down(const Canvas& canvas, Hillsides hillsides) {
   const float cell_m = canvas.cell_m;
   for (Hillside& at : hillsides) {
     const Flank& flank = *at.flank;
-    const F v = at.v - curve_of(flank.head_curve_m, flank.foot_curve_m, at.onward);
+    const F v = at.v - curve_of(flank, at.onward);
     const F past_m = (at.onward - share_of(at.onward)) * flank.length_m;
     const F inside = (1 - at.edge) * cell_m;
     at.nearness = inside * inside / (past_m * past_m + flank.pin_square_m + v * v);
@@ -209,6 +207,7 @@ struct Joined {
   F floor;
   F rise;  ///< from that floor
   F outfall;
+  unsigned features;  ///< that any of them has
 };
 
 HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
@@ -217,7 +216,9 @@ HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
   F rounding = zero;
   F ground = zero;
   F spread_m = zero;
+  unsigned features = 0;
   for (const Hillside& at : hillsides) {
+    features |= at.flank->features;
     weight += at.nearness;
     rounding += at.nearness * at.flank->rounding;
     ground += at.nearness * along(at.flank->ground, at.t);
@@ -250,7 +251,8 @@ HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
           ground * per_weight,
           lowest + floor * per_total,
           rise * per_total,
-          outfall * per_total};
+          outfall * per_total,
+          features};
 }
 
 /// The gradient of the hillsides, leaving out how they give way to each other.
@@ -265,19 +267,12 @@ Vector<3> gradient_of(Hillsides hillsides) {
     const F onward = lerp(splat(flank.floor.change * flank.per_metre), short_m * per_run, incision);
     const F aside = lerp(along(flank.lean, at.t), at.v * per_run, incision);
     sum = sum + Vector<3>::of([&](int axis) KNOLL_LAMBDA {
-            return at.share * (onward * flank.stroke.along[axis] + aside * flank.stroke.side[axis]);
+            return at.share * (onward * flank.along[axis] + aside * flank.side[axis]);
           });
     total += at.share;
   }
   return sum * (1 / total);
 }
-
-/// What any flank of a brush has. A sum that would be 0 is skipped.
-struct Features {
-  bool plateau = false;
-  bool lift = false;
-  bool lake = false;
-};
 
 /// On a plateau, hillsides turn over a rim and then barely rise. Returns the share of the slope
 /// that is left.
@@ -295,12 +290,13 @@ HWY_INLINE F level_off(const Canvas& canvas, Hillsides hillsides, Joined& land) 
 }
 
 template <bool IsFinest>
-HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Features& has,
-                            const Brush& brush, std::size_t i) {
+HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Brush& brush,
+                            std::size_t i) {
   const float sea_level = canvas.landform.sea_level;
   const F zero = splat(0);
   find_ways_down<IsFinest>(canvas, hillsides);
   Joined land = join(canvas, hillsides, raise<IsFinest>(canvas, hillsides));
+  const auto has = [&](Flank::Feature feature) { return (land.features & feature) != 0; };
   const auto mean_of = [&](const auto& value)
                            KNOLL_LAMBDA { return sum_of(hillsides, value) * land.per_weight; };
   const auto is_reached = land.weight > splat(1e-8F);
@@ -312,7 +308,7 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
     ground = ground * (1 - inland) + land.ground * inland;
   }
   land.floor = IfThenElse(is_reached, land.floor, ground);
-  const F unlevelled = has.plateau ? level_off(canvas, hillsides, land) : splat(1);
+  const F unlevelled = has(Flank::has_plateau) ? level_off(canvas, hillsides, land) : splat(1);
 
   // Detail that the nodes did not see is added, but it digs no deeper than the valley's floor.
   const F keep =
@@ -326,13 +322,15 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
   // Far from every reach, as on a small island, the ground is left as it is.
   const F support = IfThenElseZero(is_reached, land.weight / (land.weight + faint_nearness));
   height = lerp(ground, height, support);
-  const F lake_level =
-      has.lake ? hold_lake(hillsides, land.weight + faint_nearness, height) : splat(no_lake);
+  const F lake_level = has(Flank::has_lake)
+                           ? hold_lake(hillsides, land.weight + faint_nearness, height)
+                           : splat(no_lake);
 
   // The coast stays where the layers below put it.
-  const F lift = !has.lift ? zero : support * mean_of([](const Hillside& at) KNOLL_LAMBDA {
-                                      return along(at.flank->lift, at.t);
-                                    });
+  const F lift =
+      !has(Flank::has_lift) ? zero : support * mean_of([](const Hillside& at) KNOLL_LAMBDA {
+                                       return along(at.flank->lift, at.t);
+                                     });
   const F ashore = at_least(ground + lift - sea_level, 0);
   store(Min(height, ground + lift + ashore * (Landform::coast_steepness - 1)),
         brush[Sheet::height] + i);
@@ -366,20 +364,17 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Fea
 
 }  // namespace
 
-void paint_hillside_lanes(const Canvas& canvas, std::span<const Flank* const> flanks,
-                          const Brush& brush) {
-  Features has;
-  for (const Flank* flank : flanks) {
-    has.plateau |= flank->plateau > 0;
-    has.lift |= std::max(flank->lift.head, flank->lift.change) > 0;
-    has.lake |= flank->lake != no_lake;
-  }
+void paint_hillside_lanes(const Canvas& canvas, const Picks& picks, const Cluster& cluster) {
   Scratch scratch;
-  auto* room = scratch.array<Hillside>(flanks.size());
-  for (std::size_t i = 0; i < lane_group; i += lanes) {
-    const Hillsides hillsides = find(canvas, flanks, points_of(brush, i), room);
-    canvas.is_finest ? paint_lanes<true>(canvas, hillsides, has, brush, i)
-                     : paint_lanes<false>(canvas, hillsides, has, brush, i);
+  auto* room = scratch.array<Hillside>(picks.most());
+  for (std::size_t k = 0; k < cluster.brush_count(); ++k) {
+    const Brush brush = cluster.brush(k);
+    const auto strokes = picks.of(brush);
+    for (std::size_t i = 0; i < lane_group; i += lanes) {
+      const Hillsides hillsides = find(canvas, strokes, points_of(brush, i), room);
+      canvas.is_finest ? paint_lanes<true>(canvas, hillsides, brush, i)
+                       : paint_lanes<false>(canvas, hillsides, brush, i);
+    }
   }
 }
 
@@ -391,9 +386,8 @@ namespace knoll::terrain {
 
 HWY_EXPORT(paint_hillside_lanes);
 
-void paint_hillsides(const Canvas& canvas, std::span<const Flank* const> flanks,
-                     const Brush& brush) {
-  HWY_DYNAMIC_DISPATCH(paint_hillside_lanes)(canvas, flanks, brush);
+void paint_hillsides(const Canvas& canvas, const Picks& picks, const Cluster& cluster) {
+  HWY_DYNAMIC_DISPATCH(paint_hillside_lanes)(canvas, picks, cluster);
 }
 
 }  // namespace knoll::terrain

@@ -46,6 +46,9 @@ struct Landform {
     return static_cast<float>(area_m2 * (0.5e-3 / seconds_a_year) * rain_mm);
   }
 
+  /// The level of the sea today.
+  float tide() const { return sea_level + drowned_m; }
+
   bool is_wet(float flow) const { return flow >= least_flow; }
 
   float half_width_m(float flow) const {

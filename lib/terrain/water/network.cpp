@@ -142,8 +142,9 @@ void Network::fill(const Bedrock& bedrock, int level, const Window& starts, cons
   }
 }
 
-Selection Network::select(const Bedrock& bedrock, int level, const Window& window,
-                          const Batches& batches) const {
+template <class Use>
+void Network::each_page(const Bedrock& bedrock, int level, const Window& window,
+                        const Batches& batches, const Use& use) const {
   const Lattice& lattice = lattices_[level];
   const Visit& visit = bedrock.visit();
   const Window starts = window.grown(longest_reach * lattice.cell_m());
@@ -158,17 +159,53 @@ Selection Network::select(const Bedrock& bedrock, int level, const Window& windo
   }
   const FirstLevel first_level{lattice, landform_, bedrock,
                                [this](const Cell& province) { return key_of('r', 0, province); }};
-  Selection selection;
   for (const CellSpan& span : spans) {
     each_part(span, [&](const CellSpan& part) {
       const Cell corner = page_of(part.first);
       auto page = level > 0 ? shelf.page(corner) : first_level.page(corner, key_of('p', 0, corner));
-      if (page) selection.take(std::move(page), part, window);
+      if (page) use(std::move(page), part);
     });
   }
+}
+
+Selection Network::select(const Bedrock& bedrock, int level, const Window& window,
+                          const Batches& batches) const {
+  Selection selection;
+  each_page(bedrock, level, window, batches,
+            [&](std::shared_ptr<const Page> page, const CellSpan& part) {
+              selection.take(std::move(page), part, window);
+            });
   keep_each_once(selection.wide, &Reach::id);
   keep_each_once(selection.deltas, &Delta::id);
   return selection;
+}
+
+void Network::paint(const Bedrock& bedrock, int level, const Canvas& canvas,
+                    const Cluster& cluster) const {
+  const Visit& visit = bedrock.visit();
+  const Batches batched = batches(visit.extent(), level);
+  const Window window = lattices_[level].around(
+      cluster.ball.centre, cluster.ball.radius_m + 1.01 * hillside_reach * canvas.cell_m);
+  std::vector<std::shared_ptr<const Palette>> held;
+  std::vector<const Palette*> palettes;
+  each_page(bedrock, level, window, batched,
+            [&](const std::shared_ptr<const Page>& page, const CellSpan& part) {
+              const std::string key = key_of('f', level, page_of(part.first));
+              auto palette = std::static_pointer_cast<const Palette>(visit.at_hand(key));
+              const auto is_stale = [&] { return !palette || !palette->made.has_all(page->made); };
+              if (is_stale()) {
+                palette = std::static_pointer_cast<const Palette>(visit.call().regions->find(key));
+                if (is_stale()) {
+                  palette = std::make_shared<const Palette>(canvas, *page);
+                  if (batched.kind(level) != Batches::Kind::lone)
+                    visit.call().regions->replace(key, palette, palette->bytes());
+                }
+                visit.hold(key, {palette, palette->bytes()});
+              }
+              palettes.push_back(palette.get());
+              held.push_back(std::move(palette));
+            });
+  terrain::paint(canvas, palettes, cluster);
 }
 
 Reach Network::reach_from(const Bedrock& bedrock, int level, const Vec& node) const {

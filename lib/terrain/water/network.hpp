@@ -7,6 +7,7 @@
 #include "terrain/water/batches.hpp"
 #include "terrain/water/bedrock.hpp"
 #include "terrain/water/bends.hpp"
+#include "terrain/water/painting.hpp"
 #include "terrain/water/shelf.hpp"
 #include "terrain/water/tributaries.hpp"
 
@@ -51,6 +52,9 @@ class Network {
     return select(bedrock, level, window, batches({}, level));
   }
 
+  /// Paints one level, which `canvas` describes.
+  void paint(const Bedrock& bedrock, int level, const Canvas& canvas, const Cluster& cluster) const;
+
   /// The reach of a level that starts at a node.
   Reach reach_from(const Bedrock& bedrock, int level, const Vec& node) const;
 
@@ -60,6 +64,10 @@ class Network {
  private:
   std::string key_of(char kind, int level, const Cell& cell) const;
   Lowering survey(const Below& below) const;
+  /// Calls use(page, part) for the cells that hold the reaches near a window, once they are made.
+  template <class Use>
+  void each_page(const Bedrock& bedrock, int level, const Window& window, const Batches& batches,
+                 const Use& use) const;
   /// Makes the cells of `starts` that the page at `corner` lacks, and as many more as suit.
   void fill(const Bedrock& bedrock, int level, const Window& starts, const Cell& corner,
             const Batches& batches, Shelf& shelf) const;

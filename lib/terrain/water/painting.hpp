@@ -1,27 +1,32 @@
 // Turns reaches into ground and water at any points.
 #pragma once
 
-#include <functional>
 #include <span>
+#include <vector>
 
-#include "terrain/water/brush.hpp"
+#include "terrain/water/channel.hpp"
+#include "terrain/water/flank.hpp"
+#include "terrain/water/page.hpp"
 
 namespace knoll::terrain {
 
-/// A ball that holds some points.
-struct Ball {
-  Vec centre;
-  double radius_m;
+/// Some reaches, ready to be painted. It points to none of them.
+struct Palette : Region {
+  Palette(const Canvas& canvas, ReachList valleys, std::span<const Reach> wide = {});
+  Palette(const Canvas& canvas, const Page& page);
 
-  static Ball around(const Sheet& sheet);
+  std::size_t bytes() const;
+
+  std::vector<Flank> flanks;
+  std::vector<Channel> channels;
+  LineBounds flank_bounds;
+  LineBounds channel_bounds;
+  std::vector<Delta> deltas;
+  CellSet made;  ///< the cells that its page had
 };
 
-/// Calls use() for the two halves of a sheet of at least two points.
-void each_half(const Sheet& sheet, const std::function<void(const Sheet&)>& use);
-
-/// `valleys` must hold every reach within hillside_reach of a point, and `wide` every wide channel
-/// that touches one. It is quickest when points that are near in the list are near on the ground.
-void paint(const Canvas& canvas, ReachList valleys, ReachList wide, const Sheet& sheet,
-           const Ball& ball);
+/// Between them the palettes must hold every reach within hillside_reach of a point, in the order
+/// of their pages, and every wide channel and delta that touches one.
+void paint(const Canvas& canvas, std::span<const Palette* const> palettes, const Cluster& cluster);
 
 }  // namespace knoll::terrain

@@ -11,9 +11,6 @@ namespace {
 constexpr float first_shown = 2.5F;
 constexpr float fully_shown = 3.2F;
 
-/// Points further apart than this many cells select their reaches separately.
-constexpr double widest_selection = 8;
-
 /// How much of a level with this cell shows, from 0 to 1.
 float shown_at(float cell_m, float sharpness) {
   return saturate((cell_m * sharpness - first_shown) * (1 / (fully_shown - first_shown)));
@@ -76,18 +73,10 @@ Canvas Watershed::canvas_of(int level, bool with_waters) const {
           with_waters,         keeps_detail_};
 }
 
-void Watershed::paint_level(const Bedrock& bedrock, Canvas canvas, int level,
+void Watershed::paint_level(const Bedrock& bedrock, const Canvas& canvas, int level,
                             const Sheet& sheet) const {
-  const Ball ball = Ball::around(sheet);
-  if (ball.radius_m > widest_selection * canvas.cell_m) {
-    return each_half(sheet, [&](const Sheet& half) { paint_level(bedrock, canvas, level, half); });
-  }
-  const Window window = network_.lattice(level).around(
-      ball.centre, ball.radius_m + 1.01 * hillside_reach * canvas.cell_m);
-  const Selection reaches =
-      network_.select(bedrock, level, window, network_.batches(bedrock.visit().extent(), level));
-  canvas.deltas = reaches.deltas;
-  paint(canvas, reaches.valleys, reaches.wide, sheet, ball);
+  each_cluster(sheet, canvas.cell_m,
+               [&](const Cluster& cluster) { network_.paint(bedrock, level, canvas, cluster); });
 }
 
 float Watershed::surface_at(const Bedrock& bedrock, int level, const Vec& point) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "terrain/water/network.hpp"
-#include "terrain/water/painting.hpp"
 
 namespace knoll::terrain {
 
@@ -31,7 +30,8 @@ class Watershed {
   /// How much of a level shows, from 0 to 1.
   float shown(int level, float sharpness) const;
   Canvas canvas_of(int level, bool with_waters) const;
-  void paint_level(const Bedrock& bedrock, Canvas canvas, int level, const Sheet& sheet) const;
+  void paint_level(const Bedrock& bedrock, const Canvas& canvas, int level,
+                   const Sheet& sheet) const;
   /// These three return whether every point was inland, so that the ground below made no
   /// difference.
   bool paint_block(const Bedrock& bedrock, const Block& block, const float* ground, float* heights,
