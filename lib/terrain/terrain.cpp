@@ -97,9 +97,13 @@ void store(const Patch& patch, const Painter::Paint& paint, const Samples& out) 
   });
   static_assert(std::endian::native == std::endian::little);
   patch.each_row([=, colors = out.colors](std::size_t from, std::size_t to, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      std::memcpy(&colors[to + i], &packed[from + i], sizeof(Color));
+    // Whole words are quicker to copy, and each one's spare byte is overwritten by the next.
+    auto* bytes = reinterpret_cast<std::byte*>(&colors[to]);
+    for (const std::int32_t word : std::span(packed + from, count - 1)) {
+      std::memcpy(bytes, &word, sizeof word);
+      bytes += sizeof(Color);
     }
+    std::memcpy(bytes, &packed[from + count - 1], sizeof(Color));
   });
 }
 

@@ -25,8 +25,15 @@ std::pair<float, float> find_extent(const float* values, std::size_t count) {
 }
 
 void find_angles(const float* y, const float* x, std::size_t count, float* out) {
+  // Three short loops overlap their iterations better than one long one.
+  Scratch scratch;
+  float* part = scratch.array(count);
   for (std::size_t i = 0; i < count; i += lanes) {
-    store(turns_of(load(y + i), load(x + i)) * 360, out + i);
+    store(lesser_tangent(load(y + i), load(x + i)), part + i);
+  }
+  for (std::size_t i = 0; i < count; i += lanes) store(turns_of_tangent(load(part + i)), part + i);
+  for (std::size_t i = 0; i < count; i += lanes) {
+    store(in_octant(load(part + i), load(y + i), load(x + i)) * 360, out + i);
   }
 }
 

@@ -90,9 +90,11 @@ HWY_INLINE F sine(F turns) {
 }
 HWY_INLINE F cosine(F turns) { return sine(turns + 0.25F); }
 
-/// The angle of (x, y) in turns, -0.5 to 0.5. The polynomial is Abramowitz and Stegun's 4.4.49.
-HWY_INLINE F turns_of(F y, F x) {
-  const F ratio = Min(Abs(x), Abs(y)) / at_least(Max(Abs(x), Abs(y)), 1e-30F);
+// The three stages of turns_of(). The polynomial is Abramowitz and Stegun's 4.4.49.
+HWY_INLINE F lesser_tangent(F y, F x) {
+  return Min(Abs(x), Abs(y)) / at_least(Max(Abs(x), Abs(y)), 1e-30F);
+}
+HWY_INLINE F turns_of_tangent(F ratio) {
   const F square = ratio * ratio;
   F sum = splat(0.0028662257F);
   KNOLL_UNROLL
@@ -100,11 +102,16 @@ HWY_INLINE F turns_of(F y, F x) {
                            -0.1420889944F, 0.1999355085F, -0.3333314528F, 1.0F}) {
     sum = sum * square + term;
   }
-  F turns = sum * ratio * (1 / two_pi);
+  return sum * ratio * (1 / two_pi);
+}
+HWY_INLINE F in_octant(F turns, F y, F x) {
   turns = IfThenElse(Abs(y) > Abs(x), 0.25F - turns, turns);
   turns = IfThenElse(x < splat(0), 0.5F - turns, turns);
   return IfThenElse(y < splat(0), Neg(turns), turns);
 }
+
+/// The angle of (x, y) in turns, -0.5 to 0.5.
+HWY_INLINE F turns_of(F y, F x) { return in_octant(turns_of_tangent(lesser_tangent(y, x)), y, x); }
 
 template <int D>
 struct Vector {

@@ -94,6 +94,12 @@ Ground::Ground(Scratch& scratch, const Below& below, const Block& block, const T
   // The first layer to make rivers finds none below it.
   if (waters_ && !below.stack.has_rivers(below.depth)) waters_.clear(block.count());
   const std::vector<Read>& reads = reader.reads;
+  // Most steps read the ground only as it is.
+  has_own_ = std::ranges::all_of(reads, [](const Read& read) { return read.scale_m == 0 && !read.needs_gradient; }) && !reads.empty();
+  if (has_own_) {
+    sample(block, own, waters_);
+    return;
+  }
   for (auto read = reads.begin(); read != reads.end(); ++read) {
     const double scale_m = effective_scale(read->scale_m);
     const auto is_same = [&](const Read& other) {

@@ -1,10 +1,9 @@
 // The rivers and lakes at each point of a block, which travel up the stack beside the heights.
 #pragma once
 
-#include <algorithm>
 #include <array>
 
-#include "terrain/eval/scratch.hpp"
+#include "terrain/eval/arithmetic.hpp"
 
 namespace knoll::terrain {
 
@@ -28,7 +27,7 @@ struct Waters {
 
   std::array<float*, 6> arrays() const { return {kind, level, flow, cover, outfall, hillside}; }
   void clear(std::size_t count) const {
-    for (float* values : arrays()) std::fill_n(values, count, values == outfall ? no_outfall : 0);
+    for (float* values : arrays()) fill({count, 0, values}, values == outfall ? no_outfall : 0);
   }
   explicit operator bool() const { return kind != nullptr; }
 

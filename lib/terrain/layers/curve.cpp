@@ -42,26 +42,39 @@ std::vector<Segment> segments_of(const std::vector<Value>& points, bool is_smoot
   return segments;
 }
 
-void apply_curve(const std::vector<Segment>& segments, const Field& below, const Field& out) {
-  Scratch scratch;
-  float* slope = scratch.array(out.count);
-  fill(out.without_gradient(), 0);
-  fill({out.count, 0, slope}, 0);
-  const auto [lowest, highest] = extent(below.value, out.count);
-  for (std::size_t k = 0; k < segments.size() && segments[k].start <= highest; ++k) {
-    if (k + 1 < segments.size() && segments[k + 1].start <= lowest) continue;
-    each_point(out.count, [=, segment = segments[k]](std::size_t i) {
-      const auto [a, b, c, d] = segment.terms;
-      const float t = saturate((below.value[i] - segment.start) * segment.per_metre);
-      const float height = a + t * (b + t * (c + t * d));
-      const float rate = (b + t * (2 * c + t * 3 * d)) * segment.per_metre;
-      const float earlier_height = out.value[i];
-      const float earlier_rate = slope[i];
-      const bool applies = below.value[i] >= segment.start;
-      out.value[i] = applies ? height : earlier_height;
-      slope[i] = applies ? rate : earlier_rate;
+/// Sets `out` to value(segment, t) of the segment that each height lies in.
+template <class Value>
+void follow(std::span<const Segment> segments, const Field& below, float* out, const Value& value) {
+  const auto at = [value, heights = below.value](const Segment& segment, std::size_t i) {
+    return value(segment, saturate((heights[i] - segment.start) * segment.per_metre));
+  };
+  each_point(below.count, [=, first = segments.front()](std::size_t i) { out[i] = at(first, i); });
+  for (const Segment& segment : segments.subspan(1)) {
+    each_point(below.count, [=, heights = below.value](std::size_t i) {
+      const float earlier = out[i];
+      const float own = at(segment, i);
+      out[i] = heights[i] >= segment.start ? own : earlier;
     });
   }
+}
+
+void apply_curve(std::span<const Segment> segments, const Field& below, const Field& out) {
+  const auto [lowest, highest] = extent(below.value, out.count);
+  while (segments.size() > 1 && segments[1].start <= lowest) segments = segments.subspan(1);
+  std::size_t count = 1;
+  while (count < segments.size() && segments[count].start <= highest) ++count;
+  segments = segments.first(count);
+  follow(segments, below, out.value, [](const Segment& segment, float t) {
+    const auto [a, b, c, d] = segment.terms;
+    return a + t * (b + t * (c + t * d));
+  });
+  if (out.axes == 0) return;
+  Scratch scratch;
+  float* slope = scratch.array(out.count);
+  follow(segments, below, slope, [](const Segment& segment, float t) {
+    const auto [a, b, c, d] = segment.terms;
+    return (b + t * (2 * c + t * 3 * d)) * segment.per_metre;
+  });
   chain_gradient(
       below, [slope](std::size_t i) { return slope[i]; }, out);
 }

@@ -38,17 +38,30 @@ class Volcanoes {
   void operator()(const Ground& ground, const Field& out) const {
     const Coordinates& position = ground.block().points.coordinates();
     fill(out, 0);
-    std::optional<Triple> latest;
-    std::optional<Cone> cone;
+    Scratch scratch;
+    Coordinates cells{};
+    for (int axis = 0; axis < dims_; ++axis) {
+      cells[axis] = scratch.array<double>(out.count);
+      each_point(out.count, [to = cells[axis], from = position[axis], cell_m = cell_m_](
+                                std::size_t i) { to[i] = std::floor(from[i] / cell_m); });
+    }
+    // A block seldom spans more than two cells along an axis, so odd and even ones are remembered.
+    struct Known {
+      Triple cell = {0.5};
+      std::optional<Cone> cone;
+    };
+    std::array<Known, 8> known{};
     for (std::size_t i = 0; i < out.count; ++i) {
-      const Triple at = {position[0][i], position[1][i], dims_ == 3 ? position[2][i] : 0};
-      const Triple cell = {std::floor(at[0] / cell_m_), std::floor(at[1] / cell_m_),
-                           std::floor(at[2] / cell_m_)};
-      if (cell != latest) cone = cone_in(*(latest = cell));
+      const Triple cell = {cells[0][i], cells[1][i], dims_ == 3 ? cells[2][i] : 0};
+      const auto odd = [&](int axis) { return (static_cast<std::int64_t>(cell[axis]) & 1) << axis; };
+      Known& slot = known[odd(0) | odd(1) | odd(2)];
+      if (slot.cell != cell) slot = {cell, cone_in(cell)};
+      const std::optional<Cone>& cone = slot.cone;
       if (!cone) continue;
-      const Triple off = {at[0] - cone->centre[0], at[1] - cone->centre[1],
-                          at[2] - cone->centre[2]};
+      const Triple off = {position[0][i] - cone->centre[0], position[1][i] - cone->centre[1],
+                          dims_ == 3 ? position[2][i] - cone->centre[2] : 0};
       const double distance_m = std::sqrt(off[0] * off[0] + off[1] * off[1] + off[2] * off[2]);
+      if (distance_m > swell_width * radius_m_ * cone->size) continue;
       const auto [height, slope] = profile(distance_m / (radius_m_ * cone->size), cone->crater);
       out.value[i] = static_cast<float>(height_m_ * cone->size * height);
       for (int axis = 0; axis < out.axes; ++axis) {

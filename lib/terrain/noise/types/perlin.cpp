@@ -69,7 +69,8 @@ struct Perlin<2> {
   }
 };
 
-/// Gradients fill a cube. The scale gives the same spread as in 2D.
+/// Gradients fill a cube. Its samples still have to be bounded, with a scale that gives the same
+/// spread as in 2D.
 template <>
 struct Perlin<3> {
   static constexpr float scale = 0x1p-31F * 1.62F;
@@ -94,7 +95,7 @@ struct Perlin<3> {
       const Vector<3>& gradient = corners.gradient[corner];
       return Sample<3>{dot(gradient, spot.from_corner(corner)), gradient};
     };
-    return softly_bounded(blend_quintic<3>(ramp, spot.fraction), scale);
+    return blend_quintic<3>(ramp, spot.fraction);
   }
 };
 
@@ -145,22 +146,31 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
         {{quintic_slope(at[0]), quintic_slope(at[1]), splat(rows.weight_slope[row])}});
     store_sample<WithGradient>(blend, out, i);
   }
-  for (std::size_t i = 0; i < count; i += lanes) {
+  return true;
+}
+
+template <bool WithGradient>
+void sample_in_space(const Octave& octave, const Points& points, const Field& given) {
+  const Field out = given;
+  if (!is_small_patch(points) || !sample_in_one_cell<WithGradient>(octave, points, out)) {
+    store_samples<3, WithGradient>(Perlin<3>{}, octave, points, out);
+  }
+  for (std::size_t i = 0; i < out.count; i += lanes) {
     const auto slope = [&](int axis) KNOLL_LAMBDA {
       return WithGradient ? load(out.gradient[axis] + i) : splat(0);
     };
     const Sample<3> blend{load(out.value + i), Vector<3>::of(slope)};
     store_sample<WithGradient>(softly_bounded(blend, Perlin<3>::scale), out, i);
   }
-  return true;
 }
 
 void sample_perlin(const Octave& octave, const Points& points, const Field& out) {
-  if (is_small_patch(points)) {
-    const auto shortcut = out.axes == 0 ? sample_in_one_cell<false> : sample_in_one_cell<true>;
-    if (shortcut(octave, points, out)) return;
+  if (points.dims() == 3) {
+    return (out.axes == 0 ? sample_in_space<false> : sample_in_space<true>)(octave, points, out);
   }
-  sample_kernel_by_rows<Perlin>(octave, points, out);
+  if (out.axes > 0) return store_samples<2, true>(Perlin<2>{}, octave, points, out);
+  if (points.is_grid()) return sample_rows<Perlin<2>>(octave, points, out.value);
+  store_samples<2, false>(Perlin<2>{}, octave, points, out);
 }
 
 }  // namespace
