@@ -92,9 +92,9 @@ void run_keeping_waters(const Node& body, const Ground& ground, const Field& mas
   }
 }
 
-/// Whether the footprint is wider than any of a layer's features, all over a block.
-bool has_faded(const Node& body, const Block& block) {
-  return body.traits.widest_m > 0 && body.traits.widest_m * block.detail.most <= 1;
+/// Whether a layer costs less than its masks, and usually adds nothing to a block.
+bool is_slight(const Traits& layer, const Block& block) {
+  return layer.is_sparse || (layer.widest_m > 0 && block.detail.hides(layer.widest_m));
 }
 
 bool is_level_zero(const Field& field) {
@@ -117,8 +117,7 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
                                                                               const Field& out) {
     Scratch scratch;
     const Field layer = scratch.field_like(out);
-    // A faded layer costs less than its masks, and usually adds nothing.
-    const bool runs_first = how == Mix::add && !masks.empty() && has_faded(body, ground.block());
+    const bool runs_first = how == Mix::add && !masks.empty() && is_slight(body.traits, ground.block());
     if (runs_first) body.run(ground, layer);
     if (runs_first && is_level_zero(layer)) return;
     const Field mask = masks.empty() ? Field{} : scratch.field_like(out);

@@ -25,6 +25,9 @@ struct Detail {
     return {lesser(least, cap), lesser(most, cap), each};
   }
 
+  /// Whether a feature of this width has faded away at every point.
+  bool hides(double size_m) const { return static_cast<float>(size_m) * most <= 1; }
+
   /// How much to keep of a feature: all of it at two footprints across, none at one.
   Weights fade(Scratch& scratch, float size_m, std::size_t count) const {
     const auto weight = [size_m](float sharpness) { return saturate(size_m * sharpness - 1); };

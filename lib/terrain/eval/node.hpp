@@ -51,6 +51,7 @@ struct Traits {
   bool reads_waters = false;     ///< it calls Ground::waters, and reads at scale 0
   /// The new height depends on the old one alone, so the level of water is mapped as well.
   bool maps_heights = false;
+  bool is_sparse = false;  ///< it is 0 in most places, and quick to find so
   /// The width of its widest feature. This decides heights: drainage takes its scale from it.
   double widest_m = 0;
   double amplitude_m = 0;  ///< about how far from 0 its value can be
@@ -58,7 +59,7 @@ struct Traits {
   std::vector<Setup> setups = {};
   Effort effort = {};  ///< where requests should be charged other than by `cost`
 
-  /// Becomes the traits of doing both. `maps_heights` stays as it is.
+  /// Becomes the traits of doing both. `maps_heights` and `is_sparse` stay as they are.
   void include(const Traits& other);
 };
 

@@ -74,6 +74,7 @@ class Volcanoes {
   Traits traits() const {
     Traits traits{.cost = 3,
                   .suits_grids = false,
+.is_sparse = true,
                   .widest_m = 2 * radius_m_,
                   .amplitude_m = std::abs(height_m_)};
     // Scattered points find a new cone each.

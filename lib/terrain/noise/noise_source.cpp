@@ -40,6 +40,8 @@ class PlacedNoise {
   }
 
   void sample(const Block& block, const Field& out) const {
+    // Once it has faded to its mean, it is the same wherever it is read.
+    if (block.detail.hides(fractal_.traits().widest_m)) return fractal_.sample(block, out);
     if (placement_.is_identity()) return sample_warped(block, out);
     Scratch scratch;
     const Points placed = placement_.apply(scratch, block.points);
