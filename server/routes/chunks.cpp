@@ -23,13 +23,14 @@ Plan plan_mesh(const Request& request, const formats::Raster& raster) {
   if (formats::is_picture(raster.encoding)) {
     throw params::InputError("encoding", "is a picture, which a mesh cannot hold; ask for .png");
   }
-  const formats::ChunkMesh chunk{
-      .grid = raster.grid,
-      .footprint = raster.footprint,
-      .skirt_m = request.query["skirt"].number(),
-      .stitch = raster.stitch,
-      .shows_surface = raster.field.kind == terrain::NamedField::Kind::surface,
-      .has_water = request.query["water"].flag()};
+  // flat_sea changes the raster's field, but a mesh ignores it.
+  const terrain::NamedField asked = terrain::field_named(request.query["field"].text);
+  const formats::ChunkMesh chunk{.grid = raster.grid,
+                                 .footprint = raster.footprint,
+                                 .skirt_m = request.query["skirt"].number(),
+                                 .stitch = raster.stitch,
+                                 .shows_surface = asked.kind == terrain::NamedField::Kind::surface,
+                                 .has_water = request.query["water"].flag()};
   if (chunk.shows_surface && chunk.has_water) {
     throw params::InputError("water",
                              "cannot go with a mesh of the surface, which holds it already");

@@ -64,6 +64,13 @@ TEST(RiverRoutes, APointOnTheWayDownIsInARiver) {
   EXPECT_EQ(fields["above_water"], 0);
 }
 
+TEST(RiverRoutes, AMeshIgnoresFlatSeaAndShowsTheSurfaceAsAField) {
+  const std::string mesh = isle() + "/chunks/0/0.glb?size=16&spacing=400";
+  const std::string ground = client().get(mesh).body;
+  EXPECT_TRUE(client().get(mesh + "&flat_sea").body == ground);
+  EXPECT_FALSE(client().get(mesh + "&field=surface").body == ground);
+}
+
 TEST(RiverRoutes, FlatSeaLevelsRiversAndLakesToo) {
   const std::string chunk = isle() + "/chunks/0/0.f32?size=128&spacing=50";
   EXPECT_EQ(floats_of(chunk + "&flat_sea"), floats_of(chunk + "&field=surface"));
