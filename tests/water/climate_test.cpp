@@ -1,6 +1,7 @@
 // Temperature and rain, against the rules of thumb that they stand for.
 #include <gmock/gmock.h>
 
+#include "params/fault.hpp"
 #include "tests/water/worlds.hpp"
 
 namespace knoll::test {
@@ -84,6 +85,14 @@ TEST(Climate, HasNoSeamBetweenChartsAt180DegreesOrAtAPole) {
     EXPECT_NEAR(value_at(plane, name, 500, -0.01), value_at(plane, name, 500, 0.01), 0.05);
     EXPECT_NEAR(on_globe(globe, name, 179.999999, 40), on_globe(globe, name, -179.999999, 40), 0.1);
     EXPECT_NEAR(on_globe(globe, name, 10, 89.99999), on_globe(globe, name, 140, 89.99999), 0.1);
+  }
+}
+
+TEST(Climate, ASphereRefusesTheKeysOfAPlane) {
+  for (const std::string key : {"latitude", "wind", "scale"}) {
+    EXPECT_THAT([&] { const Sampled globe(open_sea, on_sphere + climate('"' + key + R"(": 20)")); },
+                testing::ThrowsMessage<params::InputError>(
+                    testing::HasSubstr("/climate/" + key + ": is for a plane")));
   }
 }
 

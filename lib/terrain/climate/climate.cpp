@@ -5,6 +5,7 @@
 
 #include "math/hash.hpp"
 #include "math/mercator.hpp"
+#include "params/fault.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/scales.hpp"
 #include "terrain/eval/source.hpp"
@@ -17,6 +18,15 @@ using namespace params;
 constexpr int temperature_octaves = 4;
 constexpr int rain_octaves = 5;
 constexpr double cost_of_a_node = 60;
+
+void refuse_keys_of_planes(const Value& settings) {
+  for (const char* name : {"latitude", "wind", "scale"}) {
+    const Value& key = settings[name];
+    if (!key.given) continue;
+    throw InputError({{key.line, key.pointer,
+                       "is for a plane, since a sphere has its own latitudes, winds and cells"}});
+  }
+}
 
 double cell_of(const Value& settings, const Stack& ground, int dims) {
   if (dims == 3) return math::circumference_m / Chart::sphere_columns;
@@ -90,7 +100,9 @@ Climate::Climate(const Value& settings, Stack ground, const Context& context)
       key_(context.region_key(settings)),
       perlin_(perlin_noise(context.dims)),
       warm_patches_(patches_for(5, temperature_octaves)),
-      wet_patches_(patches_for(6, rain_octaves)) {}
+      wet_patches_(patches_for(6, rain_octaves)) {
+  if (context.dims == 3) refuse_keys_of_planes(settings);
+}
 
 std::shared_ptr<const Chart> Climate::chart(const Visit& visit, std::int64_t row,
                                             std::int64_t column) const {

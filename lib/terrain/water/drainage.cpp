@@ -80,10 +80,11 @@ Node compile_drainage(const Value& settings, const Context& context) {
                      .survey_m = 256 * scale_m,
                      .seed = context.seed_for(settings, "drainage", "layer"),
                      .key = context.region_key(settings)};
-  Conditions conditions{settings["rain"].real(), MaskList(settings["rain_mask"], context),
+  const Value& rain = settings["rain"];
+  Conditions conditions{rain.present ? rain.real() : 800, MaskList(settings["rain_mask"], context),
                         MaskList(settings["rock_mask"], context),
                         MaskList(settings["plateau_mask"], context),
-                        settings["rain"].given ? nullptr : context.climate};
+                        rain.present ? nullptr : context.climate};
   conditions.drawn_rivers = DrawnRivers::of(settings, context, scale_m);
   const double masks = conditions.rain_mask.traits().cost + conditions.rock_mask.traits().cost +
                        conditions.plateau_mask.traits().cost;
@@ -175,10 +176,10 @@ SourceType drainage_type() {
        renamed(mask_list(), "plateau_mask",
                "Where the land between valleys is a level top, and rivers run in gorges. With "
                "none, nowhere."),
-       number("rain", 1, 20000,
-              "Rain in a year, of which half runs off. If it is not given and the world has a "
-              "`climate`, that gives the rain.")
-           .otherwise("800")
+       number(
+           "rain", 1, 20000,
+           "Rain in a year, of which half runs off. By default, what the world's `climate` gives, "
+           "or 800 if it has none.")
            .in("mm")
            .usually(100, 3000),
        renamed(mask_list(), "rain_mask", "Multiplies `rain` from place to place."),
