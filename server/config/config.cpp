@@ -51,12 +51,15 @@ std::vector<Param> service_keys() {
            "The world served without a /worlds/{id} prefix. If it is set, the viewer opens on it "
            "in place of `terra`.")
           .otherwise(std::string(world::default_world_id)),
-      params::flag("inline_worlds", "Serve POST /worlds and ids that start with ~.")
+      params::flag("inline_worlds",
+                   "Serve POST /worlds, ids that start with ~, and the source of each world, "
+                   "comments included.")
           .otherwise("true"),
       integer("compiled_mb", 1, 1 << 16, "Memory for inline worlds and worlds compiled for a seed.")
           .in("MiB")
           .otherwise("16"),
-      integer("region_cache_mb", 0, 1 << 24, "Memory for what is kept between requests for rivers.")
+      integer("region_cache_mb", 0, 1 << 24,
+              "Memory for the rivers and climates that are kept between requests.")
           .in("MiB")
           .otherwise("256"),
       text("public_url", 2048, "The base of advertised URLs, as in https://example.com/terrain."),
