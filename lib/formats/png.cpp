@@ -39,7 +39,7 @@ bool repays_search(std::span<const std::uint8_t> bytes) {
   // Tuned on the bundled worlds' relief. Shorter pieces miss the matches between rows.
   constexpr std::size_t piece = 4096;
   constexpr std::size_t stride = 12 * piece;
-  constexpr std::size_t least_saving_percent = 5;
+  constexpr std::size_t least_saving_percent = 10;
   if (bytes.size() < stride) return true;
   std::vector<std::uint8_t> trial;
   for (std::size_t at = (stride - piece) / 2; at + piece <= bytes.size(); at += stride) {
