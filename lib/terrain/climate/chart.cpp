@@ -198,20 +198,36 @@ void Chart::at(const float* row, const float* column, std::size_t count,
   };
   const auto [first_row, last_row] = extent(row, count);
   const auto [first_column, last_column] = extent(column, count);
-  const int top = std::clamp(static_cast<int>(first_row), 0, rows - 1);
-  const int left = std::clamp(static_cast<int>(first_column), 0, columns - 1);
-  if (static_cast<int>(last_row) > top || static_cast<int>(last_column) > left) {
+  const auto cell = [](float index, int cells) {
+    return std::clamp(static_cast<int>(index), 0, cells - 1);
+  };
+  const int top = cell(first_row, rows);
+  const int bottom = cell(last_row, rows);
+  const int left = cell(first_column, columns);
+  const int right = cell(last_column, columns);
+  // A pass over all the points for each of a few cells is quicker than a look-up for each point.
+  if ((bottom - top + 1) * (right - left + 1) > 9) {
     for (std::size_t i = 0; i < count; ++i) store(i, at(row[i], column[i]));
     return;
   }
-  // Most blocks lie in one cell.
-  const Climatic* north = &nodes[top * (columns + 1) + left];
-  const std::array corners = {north[0], north[1], north[columns + 1], north[columns + 2]};
-  each_point(count, [=](std::size_t i) {
-    const float across = column[i] - static_cast<float>(left);
-    store(i, mixed(mixed(corners[0], corners[1], across), mixed(corners[2], corners[3], across),
-                   row[i] - static_cast<float>(top)));
-  });
+  for (float* values : {out.warmth_c, out.rain_mm, out.height_m}) fill({count, 0, values}, 0);
+  for (int down = top; down <= bottom; ++down) {
+    for (int across = left; across <= right; ++across) {
+      const Climatic* north = &nodes[down * (columns + 1) + across];
+      const std::array corners = {north[0], north[1], north[columns + 1], north[columns + 2]};
+      each_point(count, [=, least_south = down == top ? -1e9F : 0,
+                         least_east = across == left ? -1e9F : 0](std::size_t i) {
+        const float east = column[i] - static_cast<float>(across);
+        const float south = row[i] - static_cast<float>(down);
+        const Climatic own =
+            mixed(mixed(corners[0], corners[1], east), mixed(corners[2], corners[3], east), south);
+        const Climatic earlier{out.warmth_c[i], out.rain_mm[i], out.height_m[i]};
+        const bool is_own = (south >= least_south) & (east >= least_east);
+        store(i, {is_own ? own.warmth_c : earlier.warmth_c, is_own ? own.rain_mm : earlier.rain_mm,
+                  is_own ? own.height_m : earlier.height_m});
+      });
+    }
+  }
 }
 
 }  // namespace knoll::terrain

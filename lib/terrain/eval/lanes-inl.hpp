@@ -11,6 +11,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstdint>
 
 #define KNOLL_UNROLL _Pragma("GCC unroll 8")
@@ -46,6 +47,15 @@ HWY_INLINE F lerp(F a, F b, F t) { return a + t * (b - a); }
 HWY_INLINE F at_least(F x, float low) { return Max(x, splat(low)); }
 HWY_INLINE F at_most(F x, float high) { return Min(x, splat(high)); }
 HWY_INLINE F within(F x, float bound) { return at_most(at_least(x, -bound), bound); }
+
+/// A bit for each lane, with the first lowest. Highway's own CompressStore is far slower than
+/// walking these.
+template <class Mask>
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  StoreMaskBits(floats, mask, bytes.data());
+  return bytes[0] | bytes[1] << 8;
+}
 
 /// Perlin's fade, with no jump in slope or curvature at 0 and 1, and its derivative.
 HWY_INLINE F quintic(F t) { return (t * t * t) * (t * t * 6 + (10 - t * 15)); }

@@ -18,6 +18,16 @@ using namespace params;
 constexpr double swell_width = 3;
 constexpr double swell_share = 0.2;
 
+constexpr std::size_t most_cells = 32;
+
+/// The least and the greatest. Unlike std::ranges::minmax, it has no branch to guess at.
+std::pair<double, double> ends_of(std::span<const double> values) {
+  std::pair ends = {values.front(), values.front()};
+  for (const double value : values)
+    ends = {std::min(ends.first, value), std::max(ends.second, value)};
+  return ends;
+}
+
 struct Cone {
   Triple centre;
   double size;    ///< multiplies the radius and the height
@@ -36,45 +46,14 @@ class Volcanoes {
         seed_(context.seed_for(settings, "volcanoes", "layer")) {}
 
   void operator()(const Ground& ground, const Field& out) const {
-    const Coordinates& position = ground.block().points.coordinates();
     fill(out, 0);
-    Scratch scratch;
-    Coordinates cells{};
-    for (int axis = 0; axis < dims_; ++axis) {
-      cells[axis] = scratch.array<double>(out.count);
-      each_point(out.count, [to = cells[axis], from = position[axis], cell_m = cell_m_](
-                                std::size_t i) { to[i] = std::floor(from[i] / cell_m); });
-    }
-    // A block seldom spans more than two cells along an axis, so odd and even ones are remembered.
-    struct Known {
-      Triple cell = {0.5};
-      std::optional<Cone> cone;
-    };
-    std::array<Known, 8> known{};
-    for (std::size_t i = 0; i < out.count; ++i) {
-      const Triple cell = {cells[0][i], cells[1][i], dims_ == 3 ? cells[2][i] : 0};
-      const auto odd = [&](int axis) { return (static_cast<std::int64_t>(cell[axis]) & 1) << axis; };
-      Known& slot = known[odd(0) | odd(1) | odd(2)];
-      if (slot.cell != cell) slot = {cell, cone_in(cell)};
-      const std::optional<Cone>& cone = slot.cone;
-      if (!cone) continue;
-      const Triple off = {position[0][i] - cone->centre[0], position[1][i] - cone->centre[1],
-                          dims_ == 3 ? position[2][i] - cone->centre[2] : 0};
-      const double distance_m = std::sqrt(off[0] * off[0] + off[1] * off[1] + off[2] * off[2]);
-      if (distance_m > swell_width * radius_m_ * cone->size) continue;
-      const auto [height, slope] = profile(distance_m / (radius_m_ * cone->size), cone->crater);
-      out.value[i] = static_cast<float>(height_m_ * cone->size * height);
-      for (int axis = 0; axis < out.axes; ++axis) {
-        out.gradient[axis][i] =
-            static_cast<float>(height_m_ / radius_m_ * slope * off[axis] / (distance_m + 1e-9));
-      }
-    }
+    raise(ground.block().points.coordinates(), 0, out.count, out);
   }
 
   Traits traits() const {
     Traits traits{.cost = 3,
                   .suits_grids = false,
-.is_sparse = true,
+                  .is_sparse = true,
                   .widest_m = 2 * radius_m_,
                   .amplitude_m = std::abs(height_m_)};
     // Scattered points find a new cone each.
@@ -83,22 +62,67 @@ class Volcanoes {
   }
 
  private:
-  std::optional<Cone> cone_in(const Triple& cell) const {
+  /// Raises the cones of every cell that a run of points may lie in. Scattered points are halved
+  /// until there are few such cells.
+  void raise(const Coordinates& position, std::size_t first, std::size_t count,
+             const Field& out) const {
+    std::array<std::int64_t, 3> low{};
+    std::array<std::int64_t, 3> high{};
+    double cells = 1;
+    for (int axis = 0; axis < dims_; ++axis) {
+      const auto [least, most] = ends_of({position[axis] + first, count});
+      low[axis] = static_cast<std::int64_t>(std::floor(least / cell_m_));
+      high[axis] = static_cast<std::int64_t>(std::floor(most / cell_m_));
+      cells *= static_cast<double>(high[axis] - low[axis] + 1);
+    }
+    if (count > 1 && cells > static_cast<double>(std::min(count, most_cells))) {
+      raise(position, first, count / 2, out);
+      return raise(position, first + count / 2, count - count / 2, out);
+    }
+    for (std::int64_t x = low[0]; x <= high[0]; ++x) {
+      for (std::int64_t y = low[1]; y <= high[1]; ++y) {
+        for (std::int64_t z = low[2]; z <= high[2]; ++z) {
+          if (const auto cone = cone_in({x, y, z})) raise(*cone, position, first, count, out);
+        }
+      }
+    }
+  }
+
+  void raise(const Cone& cone, const Coordinates& position, std::size_t first, std::size_t count,
+             const Field& out) const {
+    const double reach_m = swell_width * radius_m_ * cone.size;
+    for (std::size_t i = first; i < first + count; ++i) {
+      const Triple off = {position[0][i] - cone.centre[0], position[1][i] - cone.centre[1],
+                          dims_ == 3 ? position[2][i] - cone.centre[2] : 0};
+      const double square_m = off[0] * off[0] + off[1] * off[1] + off[2] * off[2];
+      if (square_m > reach_m * reach_m) continue;
+      const double distance_m = std::sqrt(square_m);
+      const auto [height, slope] = profile(distance_m / (radius_m_ * cone.size), cone.crater);
+      out.value[i] = static_cast<float>(height_m_ * cone.size * height);
+      for (int axis = 0; axis < out.axes; ++axis) {
+        out.gradient[axis][i] =
+            static_cast<float>(height_m_ / radius_m_ * slope * off[axis] / (distance_m + 1e-9));
+      }
+    }
+  }
+
+  std::optional<Cone> cone_in(const std::array<std::int64_t, 3>& cell) const {
     std::uint64_t hash = seed_;
-    for (const double index : cell) hash = math::mix(hash, static_cast<std::int64_t>(index));
+    for (const std::int64_t index : cell) hash = math::mix(hash, index);
+    const auto start_m = [&](int axis) { return static_cast<double>(cell[axis]) * cell_m_; };
     const auto luck = [hash](int part) { return math::unit_interval(math::mix(hash, part)); };
     if (luck(3) >= chance_) return std::nullopt;
     Cone cone{{}, 0.45 + 0.55 * luck(4), crater_ * (0.4 + 1.2 * luck(5) * luck(5))};
     const double margin_m = swell_width * radius_m_ * cone.size;
     double square_m = 0;
     for (int axis = 0; axis < dims_; ++axis) {
-      cone.centre[axis] = cell[axis] * cell_m_ + margin_m + luck(axis) * (cell_m_ - 2 * margin_m);
+      cone.centre[axis] = start_m(axis) + margin_m + luck(axis) * (cell_m_ - 2 * margin_m);
       square_m += cone.centre[axis] * cone.centre[axis];
     }
     if (dims_ == 2) return cone;
     for (int axis = 0; axis < 3; ++axis) {
       cone.centre[axis] *= math::earth_radius_m / std::sqrt(square_m);
-      const double within_m = cone.centre[axis] - cell[axis] * cell_m_;
+      const double within_m = cone.centre[axis] - start_m(axis);
       if (within_m < margin_m || within_m > cell_m_ - margin_m) return std::nullopt;
     }
     return cone;

@@ -89,6 +89,9 @@ void each_cluster(const Sheet& sheet, float cell_m, const std::function<void(con
 
 /// What stays the same over one painting.
 struct Canvas {
+  /// With a margin for rounding.
+  float hillside_reach_m() const { return 1.001F * static_cast<float>(hillside_reach) * cell_m; }
+
   const Landform& landform;
   float cell_m;
   bool is_finest;

@@ -28,6 +28,10 @@ ChosenPoints::ChosenPoints(Scratch& scratch, std::size_t count, bool is_grid,
   auto* starts = scratch.array<std::uint16_t>(count + 1);
   const float* weight = showing.weight;
   std::size_t size = 0;
+  if (run_ == grid_run && count == grid_run * squares.size() && extent(weight, count).first > 0) {
+    starts_ = squares;
+    return;
+  }
   if (run_ == grid_run) {
     for (const std::uint16_t i : squares) {
       if (i >= count) continue;

@@ -86,23 +86,34 @@ struct Hillside {
 
 using Hillsides = std::span<Hillside>;
 
-/// Keeps the flanks that reach a point. `room` has a place for each.
-HWY_INLINE Hillsides find(const Canvas& canvas, std::span<const Stroke* const> strokes,
-                          const Vector<3>& point, Hillside* room) {
+constexpr std::size_t vectors_a_brush = lane_group / lanes;
+
+/// Gives each vector of a brush the flanks that reach one of its points. Each list must start where
+/// there is room for every stroke.
+HWY_INLINE void find(const Canvas& canvas, std::span<const Stroke* const> strokes,
+                     const Brush& brush, std::array<Hillside*, vectors_a_brush>& ends) {
   const auto radius_m = static_cast<float>(hillside_reach) * canvas.cell_m;
   const float per_square_m = 1 / (radius_m * radius_m);
-  Hillside* next = room;
-  for (const Stroke* stroke : strokes) {
-    const auto* flank = static_cast<const Flank*>(stroke->line);
-    const Beside at = beside(*stroke, point);
-    const F edge = at.square_m * per_square_m;
-    next->onward = at.u * flank->per_metre;
-    next->v = at.v;
-    next->edge = at_most(edge, 1);
-    next->flank = flank;
-    next += AllFalse(floats, edge < splat(1)) ? 0 : 1;
+  const float* x = brush.at(0);
+  const float* y = brush.at(1);
+  const float* z = brush.at(2);
+  for (const Stroke* shared : strokes) {
+    const auto* flank = static_cast<const Flank*>(shared->line);
+    // The compiler can keep a copy in registers, where any store might change the original.
+    const Line line = *flank;
+    const Stroke stroke{shared->from, 0, &line};
+    for (std::size_t k = 0; k < vectors_a_brush; ++k) {
+      const Beside at =
+          beside(stroke, {{load(x + k * lanes), load(y + k * lanes), load(z + k * lanes)}});
+      const F edge = at.square_m * per_square_m;
+      Hillside*& next = ends[k];
+      next->onward = at.u * line.per_metre;
+      next->v = at.v;
+      next->edge = at_most(edge, 1);
+      next->flank = flank;
+      next += AllFalse(floats, edge < splat(1)) ? 0 : 1;
+    }
   }
-  return {room, next};
 }
 
 template <bool IsFinest>
@@ -362,18 +373,35 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Bru
   }
 }
 
+/// What paint_lanes() gives where no hillside reaches, as out at sea.
+HWY_INLINE void leave_bare(const Canvas& canvas, const Brush& brush, std::size_t i) {
+  store(load(brush[Sheet::ground] + i), brush[Sheet::height] + i);
+  store(splat(canvas.landform.sea_level), brush[Sheet::outfall] + i);
+  for (const auto layer :
+       {Sheet::slope, Sheet::inland, Sheet::kind, Sheet::level, Sheet::flow, Sheet::cover}) {
+    store(splat(0), brush[layer] + i);
+  }
+}
+
 }  // namespace
 
 void paint_hillside_lanes(const Canvas& canvas, const Picks& picks, const Cluster& cluster) {
   Scratch scratch;
-  auto* room = scratch.array<Hillside>(picks.most());
-  for (std::size_t k = 0; k < cluster.brush_count(); ++k) {
-    const Brush brush = cluster.brush(k);
-    const auto strokes = picks.of(brush);
-    for (std::size_t i = 0; i < lane_group; i += lanes) {
-      const Hillsides hillsides = find(canvas, strokes, points_of(brush, i), room);
-      canvas.is_finest ? paint_lanes<true>(canvas, hillsides, brush, i)
-                       : paint_lanes<false>(canvas, hillsides, brush, i);
+  std::array<Hillside*, vectors_a_brush> starts{};
+  for (Hillside*& start : starts) start = scratch.array<Hillside>(picks.most());
+  for (std::size_t index = 0; index < cluster.brush_count(); ++index) {
+    const Brush brush = cluster.brush(index);
+    std::array<Hillside*, vectors_a_brush> ends = starts;
+    find(canvas, picks.of(brush), brush, ends);
+    for (std::size_t k = 0; k < vectors_a_brush; ++k) {
+      const Hillsides hillsides(starts[k], ends[k]);
+      if (hillsides.empty() && !canvas.for_nodes) {
+        leave_bare(canvas, brush, k * lanes);
+      } else if (canvas.is_finest) {
+        paint_lanes<true>(canvas, hillsides, brush, k * lanes);
+      } else {
+        paint_lanes<false>(canvas, hillsides, brush, k * lanes);
+      }
     }
   }
 }

@@ -48,7 +48,10 @@ Network::Network(Plan plan, const Landform& landform, Conditions conditions)
 std::string Network::key_of(char kind, int level, const Cell& cell) const {
   const std::array<std::int64_t, 3> numbers = {(kind * 64 + level) * 8 + cell.face, cell.row,
                                                cell.column};
-  return std::string(plan_.key).append(reinterpret_cast<const char*>(&numbers), sizeof numbers);
+  std::string key;
+  key.reserve(plan_.key.size() + sizeof numbers);
+  key.append(plan_.key).append(reinterpret_cast<const char*>(&numbers), sizeof numbers);
+  return key;
 }
 
 /// The base is the sea, or in a world with hardly any, the ground that a twentieth lies below.
@@ -186,26 +189,17 @@ void Network::paint(const Bedrock& bedrock, int level, const Canvas& canvas,
   const Batches batched = batches(visit.extent(), level);
   const Window window = lattices_[level].around(
       cluster.ball.centre, cluster.ball.radius_m + 1.01 * hillside_reach * canvas.cell_m);
-  std::vector<std::shared_ptr<const Palette>> held;
-  std::vector<const Palette*> palettes;
-  each_page(bedrock, level, window, batched,
-            [&](const std::shared_ptr<const Page>& page, const CellSpan& part) {
-              const std::string key = key_of('f', level, page_of(part.first));
-              auto palette = std::static_pointer_cast<const Palette>(visit.at_hand(key));
-              const auto is_stale = [&] { return !palette || !palette->made.has_all(page->made); };
-              if (is_stale()) {
-                palette = std::static_pointer_cast<const Palette>(visit.call().regions->find(key));
-                if (is_stale()) {
-                  palette = std::make_shared<const Palette>(canvas, *page);
-                  if (batched.kind(level) != Batches::Kind::lone)
-                    visit.call().regions->replace(key, palette, palette->bytes());
-                }
-                visit.hold(key, {palette, palette->bytes()});
-              }
-              palettes.push_back(palette.get());
-              held.push_back(std::move(palette));
-            });
-  terrain::paint(canvas, palettes, cluster);
+  const bool shares = batched.kind(level) != Batches::Kind::lone;
+  std::vector<Swatch> swatches;
+  swatches.reserve(4);
+  const auto add = [&](const std::shared_ptr<const Page>& page, const CellSpan& part) {
+    const Cell corner = page_of(part.first);
+    swatches.push_back(
+        {Palette::of(canvas, *page, corner, visit, key_of('f', level, corner), shares),
+         CellSet::within(part.first.row), CellSet::within(part.last.row)});
+  };
+  each_page(bedrock, level, window, batched, add);
+  terrain::paint(canvas, swatches, cluster);
 }
 
 Reach Network::reach_from(const Bedrock& bedrock, int level, const Vec& node) const {

@@ -35,8 +35,9 @@ bool CellSet::has_any(const CellSpan& span) const {
 }
 
 bool CellSet::has_all(const CellSet& other) const {
-  return std::ranges::equal(rows, other.rows,
-                            [](std::uint32_t own, std::uint32_t its) { return (its & ~own) == 0; });
+  std::uint32_t lacking = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) lacking |= other.rows[row] & ~rows[row];
+  return lacking == 0;
 }
 
 std::map<Cell, Page> Page::cut(std::span<const Reach> reaches, const Lattice& lattice,

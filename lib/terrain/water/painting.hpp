@@ -1,32 +1,22 @@
 // Turns reaches into ground and water at any points.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <vector>
 
-#include "terrain/water/channel.hpp"
-#include "terrain/water/flank.hpp"
-#include "terrain/water/page.hpp"
+#include "terrain/water/palette.hpp"
 
 namespace knoll::terrain {
 
-/// Some reaches, ready to be painted. It points to none of them.
-struct Palette : Region {
-  Palette(const Canvas& canvas, ReachList valleys, std::span<const Reach> wide = {});
-  Palette(const Canvas& canvas, const Page& page);
-
-  std::size_t bytes() const;
-
-  std::vector<Flank> flanks;
-  std::vector<Channel> channels;
-  LineBounds flank_bounds;
-  LineBounds channel_bounds;
-  std::vector<Delta> deltas;
-  CellSet made;  ///< the cells that its page had
+/// Some rows of a palette, with all of its wide channels and deltas.
+struct Swatch {
+  std::shared_ptr<const Palette> palette;
+  std::size_t first_row = 0;
+  std::size_t last_row = 0;
 };
 
-/// Between them the palettes must hold every reach within hillside_reach of a point, in the order
+/// Between them the swatches must hold every reach within hillside_reach of a point, in the order
 /// of their pages, and every wide channel and delta that touches one.
-void paint(const Canvas& canvas, std::span<const Palette* const> palettes, const Cluster& cluster);
+void paint(const Canvas& canvas, std::span<const Swatch> swatches, const Cluster& cluster);
 
 }  // namespace knoll::terrain

@@ -92,9 +92,10 @@ Stand::Stand(const std::vector<Reach>& rivers, ReachList coarser, const Window& 
   for (std::size_t k = 0; k < ids.size(); ++k) sheet.set(k, sites[k], settings[k].ground, 0);
   sheet.pad();
   const Canvas canvas{landform, 2 * cell_m, false, true, false, true};
-  const Palette palette(canvas, coarser);
-  each_cluster(sheet, canvas.cell_m,
-               [&](const Cluster& cluster) { paint(canvas, std::array{&palette}, cluster); });
+  const Swatch swatch{std::make_shared<const Palette>(canvas, coarser)};
+  each_cluster(sheet, canvas.cell_m, [&](const Cluster& cluster) {
+    paint(canvas, {&swatch, 1}, cluster);
+  });
   for (std::size_t k = 0; k < ids.size(); ++k) {
     spots.push_back(site_from(sheet, k, ids[k], settings[k], landform, cell_m));
   }

@@ -9,20 +9,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {
 
-std::size_t find_meeting(std::span<const LineBounds::Group> groups, const Floats& centre,
-                         float radius_m, std::uint32_t* found) {
+std::size_t find_meeting(std::span<const LineBounds::Group> groups, std::uint32_t first,
+                         const Floats& centre, float radius_m, std::uint32_t* found) {
   const Vector<3> point{{splat(centre[0]), splat(centre[1]), splat(centre[2])}};
   std::size_t count = 0;
-  std::uint32_t first = 0;
   for (const LineBounds::Group& group : groups) {
-    for (std::size_t i = 0; i < lane_group; i += lanes, first += lanes) {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < lane_group; i += lanes) {
       const auto of = [&](int axis) KNOLL_LAMBDA { return LoadU(floats, &group.centre[axis][i]); };
       const Vector<3> offset = Vector<3>::of(of) - point;
       const F apart_m = LoadU(floats, &group.radius_m[i]) + radius_m;
-      const auto meets = dot(offset, offset) < apart_m * apart_m;
-      if (AllFalse(floats, meets)) continue;
-      count += CompressStore(Iota(words, first), RebindMask(words, meets), words, found + count);
+      bits |= bits_of(dot(offset, offset) < apart_m * apart_m) << i;
     }
+    for (; bits != 0; bits &= bits - 1) found[count++] = first + std::countr_zero(bits);
+    first += lane_group;
   }
   return count;
 }
@@ -53,12 +53,9 @@ namespace knoll::terrain {
 HWY_EXPORT(find_meeting);
 HWY_EXPORT(mark_touching);
 
-LineBounds::LineBounds(const Vec& origin, std::size_t most) : origin_(origin) {
-  groups_.reserve(padded(most) / lane_group);
-}
-
 void LineBounds::add(const Reach& reach, float reach_m) {
   constexpr float far_off_m = 1e15F;
+  if (count_ == 0) origin_ = reach.middle();
   const std::size_t lane = count_++ % lane_group;
   if (lane == 0) groups_.emplace_back().centre[0].fill(far_off_m);
   const Floats centre = floats_of(reach.middle() - origin_);
@@ -67,9 +64,14 @@ void LineBounds::add(const Reach& reach, float reach_m) {
   groups_.back().radius_m[lane] = 1.01F * (reach.length_m / 2 + reach_m);
 }
 
-std::span<const std::uint32_t> LineBounds::meeting(Scratch& scratch, const Ball& ball) const {
-  auto* found = scratch.array<std::uint32_t>(count_ + lane_group);
-  return {found, HWY_DYNAMIC_DISPATCH(find_meeting)(groups_, floats_of(ball.centre - origin_),
+std::span<const std::uint32_t> LineBounds::meeting(Scratch& scratch, const Ball& ball,
+                                                   std::size_t first, std::size_t end) const {
+  if (first == end) return {};
+  const std::size_t start = first / lane_group;
+  const auto groups = std::span(groups_).subspan(start, padded(end) / lane_group - start);
+  auto* found = scratch.array<std::uint32_t>(groups.size() * lane_group);
+  return {found, HWY_DYNAMIC_DISPATCH(find_meeting)(groups, start * lane_group,
+                                                    floats_of(ball.centre - origin_),
                                                     static_cast<float>(ball.radius_m), found)};
 }
 

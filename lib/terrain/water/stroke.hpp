@@ -46,13 +46,13 @@ struct Stroke {
 /// A ball around all that each of some lines can touch.
 class LineBounds {
  public:
-  /// There are at most `most` lines, all in the neighbourhood of `origin`.
-  LineBounds(const Vec& origin, std::size_t most);
-
+  void reserve(std::size_t lines) { groups_.reserve(padded(lines) / lane_group); }
   void add(const Reach& reach, float reach_m);
 
-  /// The indices of those that meet `ball`, in order.
-  std::span<const std::uint32_t> meeting(Scratch& scratch, const Ball& ball) const;
+  /// The indices of those from `first` up to `end` that meet `ball`, in order. Those in the same
+  /// groups that meet it are given too.
+  std::span<const std::uint32_t> meeting(Scratch& scratch, const Ball& ball, std::size_t first,
+                                         std::size_t end) const;
 
   std::size_t bytes() const { return groups_.capacity() * sizeof(Group); }
 
