@@ -66,7 +66,8 @@ void Client::send_request(const std::string& method, const std::string& target,
 
 bool Client::fill() {
   std::array<char, 65536> bytes;
-  const ssize_t size = recv(socket_, bytes.data(), bytes.size(), 0);
+  // With a timeout, recv is interrupted whenever the process is suspended and resumed.
+  const ssize_t size = TEMP_FAILURE_RETRY(recv(socket_, bytes.data(), bytes.size(), 0));
   if (size < 0 && errno == EAGAIN) throw std::runtime_error("the server sent nothing");
   if (size > 0) input_.append(bytes.data(), size);
   return size > 0;
