@@ -22,6 +22,7 @@ using namespace std::chrono_literals;
 
 /// How often deadlines are checked.
 constexpr auto tick = 50ms;
+constexpr auto never = Clock::time_point::min();
 
 std::string authority(const tcp::endpoint& endpoint) {
   const std::string address = endpoint.address().to_string();
@@ -40,12 +41,21 @@ class NetworkThread {
   ~NetworkThread() { stop(); }
 
   asio::io_context& context() { return context_; }
-  /// As of the last sweep.
-  bool is_busy() const { return is_busy_; }
+  /// True if a sweep after `time` found no accepted request. A thread that is held up has not
+  /// swept.
+  bool was_idle_after(Clock::time_point time) const {
+    return arriving_ == 0 && idle_at_.load() > time;
+  }
 
   void adopt(Socket socket, Peer peer) {
+    const bool is_in_time = !peer.is_late;
     auto connection = std::make_shared<Connection>(responder_, std::move(socket), std::move(peer));
-    asio::post(context_, [this, connection = std::move(connection)] {
+    if (is_in_time) ++arriving_;
+    asio::post(context_, [this, is_in_time, connection = std::move(connection)] {
+      if (is_in_time) {
+        idle_at_ = never;
+        --arriving_;
+      }
       connections_.push_back(connection);
       connection->start();
     });
@@ -81,7 +91,7 @@ class NetworkThread {
       is_busy = is_busy || connection->is_busy(now);
     }
     std::erase_if(connections_, [](const auto& connection) { return connection->is_closed(); });
-    is_busy_ = is_busy;
+    idle_at_ = is_busy ? never : now;
   }
 
   Responder& responder_;
@@ -89,7 +99,8 @@ class NetworkThread {
   asio::io_context context_{1};
   asio::steady_timer timer_{context_};
   std::vector<std::shared_ptr<Connection>> connections_;
-  std::atomic<bool> is_busy_ = false;
+  std::atomic<int> arriving_ = 0;  ///< adopted before closing time, and not yet in connections_
+  std::atomic<Clock::time_point> idle_at_ = never;
   std::thread thread_;
 };
 
@@ -167,18 +178,25 @@ class HttpServer::Listener {
     door.is_accepting = true;
     door.acceptor.async_wait(tcp::acceptor::wait_read, [this, &door](error_code error) {
       door.is_accepting = false;
-      while (!error && !is_full()) {
-        NetworkThread& thread = threads_[accepted_ % threads_.size()];
-        Socket socket = door.acceptor.accept(thread.context().get_executor(), error);
-        if (error) break;
-        ++accepted_;
-        ++responder_.connections;
-        Peer peer = peer_of(socket);
-        thread.adopt(std::move(socket), std::move(peer));
-      }
+      if (!error) error = take_in(door);
       if (error && error != asio::error::would_block) return report(error);
       accept(door);
     });
+  }
+
+  /// Takes the connections that the kernel has already accepted.
+  error_code take_in(Door& door) {
+    error_code error;
+    while (!is_full()) {
+      NetworkThread& thread = threads_[accepted_ % threads_.size()];
+      Socket socket = door.acceptor.accept(thread.context().get_executor(), error);
+      if (error) break;
+      ++accepted_;
+      ++responder_.connections;
+      Peer peer = peer_of(socket);
+      thread.adopt(std::move(socket), std::move(peer));
+    }
+    return error;
   }
 
   bool is_full() const { return responder_.connections >= responder_.config().max_connections; }
@@ -205,7 +223,8 @@ class HttpServer::Listener {
       } else if (responder_.is_draining.exchange(true)) {
         context_.stop();
       } else {
-        // One tick more takes in the connections that the kernel had already accepted.
+        for (Door& door : doors_) take_in(door);
+        // One tick more lets in those whose handshake is under way.
         closing_time_ = Clock::now() + responder_.config().drain_delay + tick;
         log_.event("shutting down: finishing the accepted requests");
       }
@@ -219,9 +238,10 @@ class HttpServer::Listener {
     responder_.pool().expire();
     for (Door& door : doors_) accept(door);
     const Clock::time_point now = Clock::now();
-    // Each thread needs one sweep after closing time to have seen its last connection.
     if (now - 2 * tick < closing_time_) return;
-    is_drained_ = std::ranges::none_of(threads_, &NetworkThread::is_busy);
+    is_drained_ = std::ranges::all_of(threads_, [this](const NetworkThread& thread) {
+      return thread.was_idle_after(closing_time_);
+    });
     if (is_drained_ || now - closing_time_ > responder_.config().drain_time) context_.stop();
   }
 

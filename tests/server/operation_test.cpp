@@ -1,10 +1,14 @@
 // The real program under overload, signals, edits and mistaken commands.
 #include <fcntl.h>
+#include <sys/ptrace.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
+#include <thread>
 
 #include "server/worlds/inline_id.hpp"
 #include "tests/server/expectations.hpp"
@@ -192,6 +196,30 @@ TEST_F(Saturated, DrainingHasADeadline) {
   server->signal(SIGTERM);
   EXPECT_EQ(server->wait(), 0);
   EXPECT_EQ(busy.receive().status, 0);
+}
+
+TEST(Operation, SigtermWaitsForANetworkThreadThatIsHeldUp) {
+  Server server({"--drain-seconds", "100", "--io-threads", "1"});
+  int held = 0;
+  ASSERT_TRUE(eventually([&] {
+    const std::string tasks = "/proc/" + std::to_string(server.pid()) + "/task";
+    for (const auto& task : std::filesystem::directory_iterator(tasks)) {
+      std::string name;
+      std::ifstream(task.path() / "comm") >> name;
+      if (name == "knoll-io") held = std::stoi(task.path().filename());
+    }
+    return held != 0;
+  }));
+  if (ptrace(PTRACE_SEIZE, held, nullptr, nullptr) != 0) GTEST_SKIP() << "ptrace is not allowed";
+  ptrace(PTRACE_INTERRUPT, held, nullptr, nullptr);
+  waitpid(held, nullptr, __WALL);
+  Client accepted = server.connect();
+  accepted.send_request("GET", tile);
+  server.signal(SIGTERM);
+  std::this_thread::sleep_for(std::chrono::milliseconds(400));
+  if (ptrace(PTRACE_DETACH, held, nullptr, nullptr) != 0) waitpid(held, nullptr, __WALL);
+  EXPECT_EQ(accepted.receive().status, 200);
+  EXPECT_EQ(server.wait(), 0);
 }
 
 TEST(Operation, DuringTheDrainDelayOnlyReadinessFails) {
