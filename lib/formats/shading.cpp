@@ -89,7 +89,8 @@ struct Inland {
 
 /// Lays lakes and rivers over a row that starts at index `first`. Their surface is level, so the
 /// sun does not shade it.
-void paint_inland(const Row& row, const Inland& inland, std::size_t first, const Channels& color) {
+void paint_inland(const Row& row, const Inland& inland, std::size_t first, float sea_level,
+                  const Channels& color) {
   constexpr Triple shallows = {78, 148, 206};
   constexpr Triple deeps = {32, 86, 138};
   each_point(row.count, [=, kinds = &inland.kinds[first], depths = &inland.depths[first],
@@ -97,7 +98,9 @@ void paint_inland(const Row& row, const Inland& inland, std::size_t first, const
     const float depth = depths[i];
     const float shore = saturate(0.4F + depth / (row.rise[i] + 1e-6F));
     const float lake = kinds[i] == float{terrain::lake} ? shore * (depth + 1) / (depth + 1.6F) : 0;
-    const float shown = greater(lake, 0.95F * std::sqrt(cover[i]));
+    // Toward its mouth a river's bed sinks under the sea, whose colour it takes on by degrees.
+    const float fresh = saturate(2 + (row.height[i] - sea_level) / (0.5F * depth + 1e-6F));
+    const float shown = greater(lake, 0.95F * fresh * std::sqrt(cover[i]));
     const float to_deeps = depth / (depth + 12);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
@@ -196,8 +199,9 @@ std::vector<std::uint8_t> shade(const terrain::Terrain& terrain, Picture picture
 #pragma GCC unroll 3
         for (int k = 0; k < 3; ++k) color[k][i] = materials[i][k];
       });
-      paint_relief(row, sun, static_cast<float>(terrain.sea_level()), color);
-      if (inland) paint_inland(row, *inland, y * stride + 1, color);
+      const auto sea_level = static_cast<float>(terrain.sea_level());
+      paint_relief(row, sun, sea_level, color);
+      if (inland) paint_inland(row, *inland, y * stride + 1, sea_level, color);
     }
     const auto append = channels == 1 ? append_pixels<1> : append_pixels<3>;
     append(color, width, &pixels[(y - 1) * width * channels]);

@@ -117,7 +117,8 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
                                                                               const Field& out) {
     Scratch scratch;
     const Field layer = scratch.field_like(out);
-    const bool runs_first = how == Mix::add && !masks.empty() && is_slight(body.traits, ground.block());
+    const bool runs_first =
+        how == Mix::add && !masks.empty() && is_slight(body.traits, ground.block());
     if (runs_first) body.run(ground, layer);
     if (runs_first && is_level_zero(layer)) return;
     const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
@@ -181,6 +182,7 @@ Stack compile_layers(const Value& list, Context context) {
     context.below_is_smooth = stack.traits().is_smooth;
     context.below_has_rivers = stack.has_rivers(stack.size());
     context.widest_below_m = stack.traits().widest_m;
+    context.drowned_below_m = stack.traits().drowned_m;
     context.layers_below = {list.items.data(), &layer};
     stack.push(compile_layer(layer, context), layer["level"].number());
   }

@@ -55,6 +55,7 @@ struct Traits {
   /// The width of its widest feature. This decides heights: drainage takes its scale from it.
   double widest_m = 0;
   double amplitude_m = 0;  ///< about how far from 0 its value can be
+  double drowned_m = 0;    ///< how far the sea has risen into its valleys
   double reach_m = 0;      ///< how far from a point it may read the ground below
   std::vector<Setup> setups = {};
   Effort effort = {};  ///< where requests should be charged other than by `cost`
@@ -80,6 +81,7 @@ struct Context {
   bool below_is_smooth = true;
   bool below_has_rivers = false;
   double widest_below_m = 0;
+  double drowned_below_m = 0;
   std::span<const params::Value> layers_below = {};
   const Painter* painter = nullptr;        ///< null until the ground is finished and painted
   int channel = 0;                         ///< a distortion compiles its layer once for each axis

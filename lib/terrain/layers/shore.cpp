@@ -17,6 +17,19 @@ struct Shore {
   float sea_level;
   float retreat_m;
   float beach_m;
+  float drowned_m;
+
+  /// From 1 on the open coast to 0 halfway up an estuary. Further up, a cliff would be cut behind
+  /// the valley's floor, and leave the river between two moats.
+  const float* openness(Scratch& scratch, const Ground& ground) const {
+    const Field open = scratch.field(ground.block().count(), 0);
+    fill(open, 1);
+    if (drowned_m == 0) return open.value;
+    each_point(open.count, [=, *this, outfall = ground.waters().outfall](std::size_t i) {
+      open.value[i] = saturate((sea_level - drowned_m / 2 + 1 - outfall[i]) / (drowned_m / 4 + 1));
+    });
+    return open.value;
+  }
 
   void operator()(const Ground& ground, const Field& out) const {
     copy(ground.at(), out);
@@ -25,6 +38,7 @@ struct Shore {
     if (lowest_m > 1.01F * greater(retreat_m, 8 * beach_m) + 1) return;
     Scratch scratch;
     const Lie lie = lie_of(scratch, ground, sea_level);
+    const float* open = openness(scratch, ground);
     float* rate = scratch.array(out.count);
     // Until the footprint shows a cliff as a line, it would only nibble at the coast.
     ground.block().detail.fade(scratch, 2 * retreat_m + 100, out.count).apply([&](auto weight) {
@@ -36,7 +50,7 @@ struct Shore {
         // air.
         const float water_m = height - lie.freeboard_m[i];
         const float exposed = smoothstep(saturate(8 * steepness - 0.3F)) * saturate(1 - water_m);
-        const float top_m = weight(i) * retreat_m * steepness * exposed;
+        const float top_m = weight(i) * retreat_m * steepness * exposed * open[i];
         const float face_m = top_m * steepness * (1.5F / cliff_steepness) + 1e-3F;
         const float climbed = saturate((height - top_m) / face_m + 1);
         const float platform = -lesser(platform_depth_m, 0.2F * top_m);
@@ -73,7 +87,7 @@ SourceType shore_type() {
        number("beach", 0, 100, "The height of a beach.").otherwise("1.5").in("m").usually(0, 5)},
       [](const Value& settings, const Context& context) {
         const Shore shore{static_cast<float>(context.sea_level), settings["retreat"].real(),
-                          settings["beach"].real()};
+                          settings["beach"].real(), static_cast<float>(context.drowned_below_m)};
         Traits traits = lie_traits(context);
         traits.include({.cost = 1.5, .whole_at_m = shore.retreat_m + 50});
         return Node{shore, std::move(traits)};
