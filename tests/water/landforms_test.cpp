@@ -121,29 +121,6 @@ TEST(Landforms, WavesCutACliffIntoASteepShoreAndHeapABeachOnAGentleOne) {
   EXPECT_GT(gentle.at(850, 0), 1.2);
 }
 
-TEST(Landforms, WavesCutNoMoatsBesideAnEstuary) {
-  const std::string drowned = island + drainage(R"("estuaries": 80)");
-  const Square square(0, 0, 25, 400, 10);
-  // How many samples of the sea are cut off from the open sea.
-  const auto landlocked = [&](const Sampled& world) {
-    Heights heights = square.of(world);
-    std::vector<std::size_t> waiting = {0};
-    while (!waiting.empty()) {
-      const std::size_t i = waiting.back();
-      waiting.pop_back();
-      if (i >= heights.size() || heights[i] >= 0) continue;
-      heights[i] = 0;
-      waiting.insert(waiting.end(),
-                     {i - 401, i - 400, i - 399, i - 1, i + 1, i + 399, i + 400, i + 401});
-    }
-    return std::ranges::count_if(heights, [](float height) { return height < 0; });
-  };
-  const Sampled bare(drowned);
-  const Sampled worn(drowned + R"(, {"type": "shore"})");
-  EXPECT_LE(landlocked(worn), landlocked(bare));
-  EXPECT_GT(largest(difference(square.of(worn), square.of(bare))), 10);
-}
-
 TEST(Landforms, AVolcanoHasACraterInsideItsRim) {
   const Sampled world(R"({"type": "volcanoes", "chance": 1, "crater": 0.15, "spacing": 40000})");
   const Square cell(20000, 20000, 100, 400, 0);

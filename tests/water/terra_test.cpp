@@ -52,6 +52,17 @@ TEST(Terra, HasNoSummitCutFlatByItsRange) {
   EXPECT_THAT(std::ranges::max(square.of(world)), AllOf(Gt(6000), Lt(8900)));
 }
 
+TEST(Terra, HasSeaCliffsOnAnOpenCoastAndNoMoatsInAnEstuaryOrBehindADelta) {
+  // Waves leave a platform 1.5 m under the sea wherever they cut a cliff.
+  const auto platform = [](int seed, double x, double z) {
+    return std::ranges::count_if(Square(x, z, 20, 128).of(bundled("terra", seed)),
+                                 [](float height) { return std::abs(height + 1.5F) < 1e-3F; });
+  };
+  EXPECT_GT(platform(602, -2966000, -4273500), 100);
+  EXPECT_LT(platform(541, -6112300, -3044900), 10);
+  EXPECT_LT(platform(608, -643500, 821500), 10);
+}
+
 TEST(Highlands, IsDryAtTheOriginAndKeepsItsObjectsOutOfTheWater) {
   for (const int seed : {1, 2}) EXPECT_GT(bundled("highlands", seed).at(0, 0, 100), 100);
   const Sampled world = bundled("highlands", 0);
