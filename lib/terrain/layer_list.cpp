@@ -182,7 +182,6 @@ Stack compile_layers(const Value& list, Context context) {
     context.below_is_smooth = stack.traits().is_smooth;
     context.below_has_rivers = stack.has_rivers(stack.size());
     context.widest_below_m = stack.traits().widest_m;
-    context.drowned_below_m = stack.traits().drowned_m;
     context.layers_below = {list.items.data(), &layer};
     stack.push(compile_layer(layer, context), layer["level"].number());
   }

@@ -121,6 +121,19 @@ TEST(Landforms, WavesCutACliffIntoASteepShoreAndHeapABeachOnAGentleOne) {
   EXPECT_GT(gentle.at(850, 0), 1.2);
 }
 
+TEST(Landforms, WavesStillCutCliffsAfterEstuariesAreLiftedOrDrainedAgain) {
+  const std::string drowned = island + drainage(R"("estuaries": 12)");
+  const Square square(0, 0, 50, 240);
+  for (const std::string& later :
+       {std::string(R"({"type": "constant", "value": 8})"), drainage(R"("seed": 2)")}) {
+    const std::string layers = fmt::format("{}, {}", drowned, later);
+    const Heights cut = difference(square.of(Sampled(layers)),
+                                   square.of(Sampled(layers + R"(, {"type": "shore"})")));
+    EXPECT_GT(std::ranges::count_if(cut, [](float metres) { return std::abs(metres) > 3; }), 100)
+        << later;
+  }
+}
+
 TEST(Landforms, AVolcanoHasACraterInsideItsRim) {
   const Sampled world(R"({"type": "volcanoes", "chance": 1, "crater": 0.15, "spacing": 40000})");
   const Square cell(20000, 20000, 100, 400, 0);

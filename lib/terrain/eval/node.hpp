@@ -81,7 +81,6 @@ struct Context {
   bool below_is_smooth = true;
   bool below_has_rivers = false;
   double widest_below_m = 0;
-  double drowned_below_m = 0;
   std::span<const params::Value> layers_below = {};
   const Painter* painter = nullptr;        ///< null until the ground is finished and painted
   int channel = 0;                         ///< a distortion compiles its layer once for each axis

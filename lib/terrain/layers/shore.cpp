@@ -17,15 +17,22 @@ struct Shore {
   float sea_level;
   float retreat_m;
   float beach_m;
-  float drowned_m;
 
   /// From 1 on the open coast to 0 halfway up an estuary. Further up, a cliff would be cut behind
-  /// the valley's floor, and leave the river between two moats.
+  /// the valley's floor, and leave the river between two moats. The open coast drains to the old
+  /// sea that the valleys were cut for, and the sides of an estuary drain to its drowned river.
   const float* openness(Scratch& scratch, const Ground& ground) const {
+    const auto& [stack, depth, visit] = ground.below();
     const Field open = scratch.field(ground.block().count(), 0);
     fill(open, 1);
-    if (drowned_m == 0) return open.value;
+    if (!stack.has_rivers(depth)) return open.value;
+    std::size_t index = depth - 1;
+    while (!stack.step(index).watershed) --index;
+    const Field old_sea = scratch.field_like(open);
+    fill(old_sea, sea_level - static_cast<float>(stack.step(index).traits.drowned_m));
+    while (++index < depth) stack.carry(visit, index, ground.block(), old_sea.value);
     each_point(open.count, [=, *this, outfall = ground.waters().outfall](std::size_t i) {
+      const float drowned_m = greater(sea_level - old_sea.value[i], 0);
       open.value[i] = saturate((sea_level - drowned_m / 2 + 1 - outfall[i]) / (drowned_m / 4 + 1));
     });
     return open.value;
@@ -49,8 +56,9 @@ struct Shore {
         // Land that holds up a river or a lake keeps its height, or the water would hang in the
         // air.
         const float water_m = height - lie.freeboard_m[i];
-        const float exposed = smoothstep(saturate(8 * steepness - 0.3F)) * saturate(1 - water_m);
-        const float top_m = weight(i) * retreat_m * steepness * exposed * open[i];
+        const float exposed =
+            smoothstep(saturate(8 * steepness - 0.3F)) * lesser(saturate(1 - water_m), open[i]);
+        const float top_m = weight(i) * retreat_m * steepness * exposed;
         const float face_m = top_m * steepness * (1.5F / cliff_steepness) + 1e-3F;
         const float climbed = saturate((height - top_m) / face_m + 1);
         const float platform = -lesser(platform_depth_m, 0.2F * top_m);
@@ -87,7 +95,7 @@ SourceType shore_type() {
        number("beach", 0, 100, "The height of a beach.").otherwise("1.5").in("m").usually(0, 5)},
       [](const Value& settings, const Context& context) {
         const Shore shore{static_cast<float>(context.sea_level), settings["retreat"].real(),
-                          settings["beach"].real(), static_cast<float>(context.drowned_below_m)};
+                          settings["beach"].real()};
         Traits traits = lie_traits(context);
         traits.include({.cost = 1.5, .whole_at_m = shore.retreat_m + 50});
         return Node{shore, std::move(traits)};

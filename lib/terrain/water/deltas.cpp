@@ -165,14 +165,14 @@ void build(const Delta& delta, const Canvas& canvas, const Sheet& sheet) {
   std::copy_n(built, plan.count, heights);
 }
 
-/// The land behind a delta drains to today's sea, and not to the old one. That tells a `shore`
-/// layer that no waves reach it.
+/// The land on and behind a delta is taken to drain to water a metre above the sea. That tells a
+/// `shore` layer that no waves reach it.
 void shelter(const Delta& delta, const Landform& landform, const Sheet& sheet) {
   each_point(
       padded(sheet.count), [=, at = sheet.at, outfall = sheet[Sheet::outfall]](std::size_t i) {
         const double distance_m = length(Vec{at[0][i], at[1][i], at[2][i]} - delta.apex);
         const float whole = saturate(5 * (1 - static_cast<float>(distance_m / delta.reach_m())));
-        outfall[i] += whole * greater(landform.tide() - outfall[i], 0);
+        outfall[i] += whole * greater(landform.tide() + 1 - outfall[i], 0);
       });
 }
 
