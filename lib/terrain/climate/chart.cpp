@@ -211,6 +211,8 @@ void Chart::at(const float* row, const float* column, std::size_t count,
     return;
   }
   for (float* values : {out.warmth_c, out.rain_mm, out.height_m}) fill({count, 0, values}, 0);
+  // Each cell takes the points to its south-east, and later cells take theirs from it. The first
+  // row and column also take any points that rounding has put off the chart.
   for (int down = top; down <= bottom; ++down) {
     for (int across = left; across <= right; ++across) {
       const Climatic* north = &nodes[down * (columns + 1) + across];

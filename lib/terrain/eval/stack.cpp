@@ -95,7 +95,8 @@ Ground::Ground(Scratch& scratch, const Below& below, const Block& block, const T
   if (waters_ && !below.stack.has_rivers(below.depth)) waters_.clear(block.count());
   const std::vector<Read>& reads = reader.reads;
   // Most steps read the ground only as it is.
-  has_own_ = std::ranges::all_of(reads, [](const Read& read) { return read.scale_m == 0 && !read.needs_gradient; }) && !reads.empty();
+  const auto is_plain = [](const Read& read) { return read.scale_m == 0 && !read.needs_gradient; };
+  has_own_ = !reads.empty() && std::ranges::all_of(reads, is_plain);
   if (has_own_) {
     sample(block, own, waters_);
     return;

@@ -1,5 +1,5 @@
 // Cones with craters, scattered without end. Each cell of a lattice may hold one, wholly inside it,
-// so a point looks at its own cell alone. On a sphere the cells are cubes.
+// so points need only the cells that they lie in. On a sphere the cells are cubes.
 #include <cmath>
 #include <optional>
 
@@ -18,6 +18,7 @@ using namespace params;
 constexpr double swell_width = 3;
 constexpr double swell_share = 0.2;
 
+/// The most cells that are searched for one run of points.
 constexpr std::size_t most_cells = 32;
 
 /// The least and the greatest. Unlike std::ranges::minmax, it has no branch to guess at.

@@ -19,8 +19,9 @@ Channel::Channel(const Canvas& canvas, const Reach& reach) : Line(reach), room(r
   level = run(head.level, foot.level);
   floor = run(head.floor, foot.floor);
 
-  // Each end's cubic peaks at 4/27 of its size, and is steepest at that end. The meanders are
-  // steepest where both of their waves and their fading in all pull one way.
+  // These bound offset_of() in channels.cpp. Each end's cubic peaks at 4/27 of its size, and is
+  // steepest at that end. The meanders fade in with a slope of up to 1.5 * 7, and their two waves
+  // have a slope of up to 2 pi (0.72 + 0.28 * 1.73) for each turn.
   widest_half_m = half_m.head + greater(half_m.change, 0);
   stray_m = 0.15F * (std::abs(head_curve_m) + std::abs(foot_curve_m)) + meanders.amplitude_m;
   const float heading = (greater(std::abs(head_curve_m), std::abs(foot_curve_m)) +

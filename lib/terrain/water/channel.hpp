@@ -16,7 +16,7 @@ struct Channel : Line {
   Channel(const Canvas& canvas, const Reach& reach);
 
   bool shows_at(float footprint_m) const {
-    return 2 * faintest_river * (half_m.head + half_m.change) >= 0.99F * footprint_m;
+    return 2 * faintest_river * widest_half_m >= 0.99F * footprint_m;
   }
 
   /// It changes no ground further from its line than this, at this footprint or any finer one.

@@ -13,7 +13,8 @@
 
 namespace knoll::terrain {
 
-/// It points to none of the reaches that it was made from.
+/// The hillside and the channel of each of some reaches, in rows, so that painting can pass over
+/// the rows that are far off. It stays valid when the reaches are gone.
 struct Palette : Region {
   /// How many of the flanks and of the channels come before some place in it.
   struct Mark {
@@ -21,9 +22,9 @@ struct Palette : Region {
     std::size_t channels = 0;
   };
 
-  /// Has one row.
+  /// Puts them all in one row.
   Palette(const Canvas& canvas, ReachList valleys);
-  /// Has the rows of the page whose first cell is `corner`.
+  /// Has a row for each row of cells in the page whose first cell is `corner`.
   Palette(const Canvas& canvas, const Page& page, const Cell& corner);
 
   /// The one under `key`, unless the page has grown since that was made. A new one is kept for this

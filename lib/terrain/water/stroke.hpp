@@ -49,8 +49,8 @@ class LineBounds {
   void reserve(std::size_t lines) { groups_.reserve(padded(lines) / lane_group); }
   void add(const Reach& reach, float reach_m);
 
-  /// The indices of those from `first` up to `end` that meet `ball`, in order. Those in the same
-  /// groups that meet it are given too.
+  /// The indices of those from `first` up to `end` that meet `ball`, in order. Whole groups are
+  /// tested, so up to lane_group - 1 indices beyond either end may be given too.
   std::span<const std::uint32_t> meeting(Scratch& scratch, const Ball& ball, std::size_t first,
                                          std::size_t end) const;
 

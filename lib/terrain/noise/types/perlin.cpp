@@ -69,8 +69,8 @@ struct Perlin<2> {
   }
 };
 
-/// Gradients fill a cube. Its samples still have to be bounded, with a scale that gives the same
-/// spread as in 2D.
+/// Gradients fill a cube. sample_in_space() scales and bounds the samples, so that they have the
+/// same spread as in 2D.
 template <>
 struct Perlin<3> {
   static constexpr float scale = 0x1p-31F * 1.62F;
