@@ -36,6 +36,7 @@ TEST(RegionCache, RepliesDoNotDependOnOtherThreadsEvictionsOrClientsThatLeave) {
   });
   constexpr std::size_t stayer_count = 3;
   std::vector<std::jthread> stayers;
+  stayers.reserve(stayer_count);
   for (std::size_t first = 0; first < stayer_count; ++first) {
     stayers.emplace_back([&, first] {
       for (std::size_t i = first; i < targets.size(); i += stayer_count) {

@@ -1,4 +1,5 @@
 // Temperature and rain, against the rules of thumb that they stand for.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "params/fault.hpp"
@@ -90,9 +91,10 @@ TEST(Climate, HasNoSeamBetweenChartsAt180DegreesOrAtAPole) {
 
 TEST(Climate, ASphereRefusesTheKeysOfAPlane) {
   for (const std::string key : {"latitude", "wind", "scale"}) {
-    EXPECT_THAT([&] { const Sampled globe(open_sea, on_sphere + climate('"' + key + R"(": 20)")); },
+    const std::string keys = on_sphere + climate(fmt::format(R"("{}": 20)", key));
+    EXPECT_THAT([&] { const Sampled globe(open_sea, keys); },
                 testing::ThrowsMessage<params::InputError>(
-                    testing::HasSubstr("/climate/" + key + ": is for a plane")));
+                    testing::HasSubstr(fmt::format("/climate/{}: is for a plane", key))));
   }
 }
 
