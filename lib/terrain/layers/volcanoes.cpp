@@ -58,7 +58,7 @@ class Volcanoes {
                   .widest_m = 2 * radius_m_,
                   .amplitude_m = std::abs(height_m_)};
     // Scattered points find a new cone each.
-    traits.effort.replace(traits.cost, Pace{12, 13, 6});
+    traits.effort.replace(traits.cost, Pace{18, 18, 4});
     return traits;
   }
 

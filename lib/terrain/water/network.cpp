@@ -17,8 +17,8 @@ constexpr int survey_side = 32;
 /// which it is cannot be known beforehand, so these lie between the two. Under half of a province's
 /// cells are its own.
 constexpr double cost_of_a_cell = 220;
-constexpr double cost_of_a_sphere_cell = 800;
-constexpr double cost_of_a_province_cell = 220;
+constexpr double cost_of_a_sphere_cell = 1150;
+constexpr double cost_of_a_province_cell = 320;
 constexpr double reads_for_a_cell = 1.7;
 
 struct Survey : Region {
