@@ -237,8 +237,8 @@ describe('places in a text', () => {
 
 test('the rivers are solved again only for an edit at or below their layer', async () => {
   const { draft, make } = deskWith(worldOn('plane'));
-  /** Whether drawing the draft's map adds to what is kept for rivers. */
-  async function solvesRivers() {
+  /** How many bytes drawing the draft's map adds to what is kept for rivers. */
+  async function added() {
     const kept = async () => {
       const metrics = new TextDecoder().decode(await knoll.bytes('/metrics'));
       return Number(/^knoll_region_cache_bytes (\S+)/m.exec(metrics)[1]);
@@ -246,7 +246,7 @@ test('the rivers are solved again only for an edit at or below their layer', asy
     const [before, id] = [await kept(), await post(draft.text)];
     const chunk = 'size=64&spacing=50&footprint=50&origin=-1600,-1600&encoding=relief';
     await knoll.bytes(`/worlds/${id}/chunks/0/0.png?${chunk}`);
-    return (await kept()) > before;
+    return (await kept()) - before;
   }
   const replace = (old, text) => {
     assert.ok(draft.text.includes(old));
@@ -254,7 +254,8 @@ test('the rivers are solved again only for an edit at or below their layer', asy
   };
   replace('"amplitude": 60', '"amplitude": 61');
   make('line', 'River');
-  assert.ok(await solvesRivers());
+  const solving = await added();
+  assert.ok(solving > 0);
   for (const edit of [
     () => make('area', 'Clearing'),
     () => replace('#b3c672', '#123456'),
@@ -262,8 +263,9 @@ test('the rivers are solved again only for an edit at or below their layer', asy
     () => replace('"amplitude": 2}', '"amplitude": 3}'),
   ]) {
     edit();
-    assert.ok(!(await solvesRivers()), String(edit));
+    // A clearing also paints a coarser level, and keeps that level's reaches ready for painting.
+    assert.ok((await added()) < solving / 20, String(edit));
   }
   make('line', 'Ridge');
-  assert.ok(await solvesRivers());
+  assert.ok((await added()) > solving / 2);
 });
