@@ -30,7 +30,7 @@ mvt::Path thinned(mvt::Path& line) {
     const auto on_edge = std::ranges::find_if(line, is_on_tile_edge);
     // Any other ring is taken in halves, so that it keeps some area.
     if (on_edge == line.end()) middle = line.size() / 2;
-    std::ranges::rotate(line, on_edge);
+    std::rotate(line.begin(), on_edge, line.end());
     line.push_back(line.front());
   }
   mvt::Path kept{line.front()};

@@ -101,7 +101,7 @@ std::vector<mvt::Path> clipped_polygon(std::vector<Positions>& rings, const terr
       continue;
     }
     covers_tile ^= holds(ring, {0, 0});
-    std::ranges::rotate(ring, outside);
+    std::rotate(ring.begin(), outside, ring.end());
     ring.push_back(ring.front());
     std::ranges::move(clipped_line(ring), std::back_inserter(pieces));
   }
