@@ -154,7 +154,7 @@ void build(const Delta& delta, const Canvas& canvas, const Sheet& sheet) {
     const float cut = (1 - bank) * smoothstep(saturate(2 - (height - tide) / (2 * top_m))) *
                       saturate(20 * inside + 2) * saturate((tide + highest_m - height) / 10);
     const float changed = height + whole * (mud - height) * (mud > height ? 1 : cut);
-    built[i] = (plan.reach[i] >= 1) | (height > tide + highest_m) ? height : changed;
+    built[i] = ((plan.reach[i] >= 1) | (height > tide + highest_m)) ? height : changed;
   });
   // A buried slope is no hillside, and waves must not cut a cliff into the mud over it.
   if (canvas.with_waters) {
