@@ -1,6 +1,8 @@
 // A rectangle of the ground, for working out what sampling it costs.
 #pragma once
 
+#include <algorithm>
+
 #include "terrain/terrain.hpp"
 
 namespace knoll::features {
@@ -18,7 +20,9 @@ struct Area {
   terrain::Extent extent(const terrain::Terrain& terrain, double count, double footprint,
                          bool is_grid) const {
     const double scale = terrain.ground_scale((north + south) / 2);
-    return {count, footprint * scale, (east - west) * scale, (south - north) * scale, is_grid};
+    // As in Extent::of(), the edge nearest the equator gives the size.
+    const double widest = terrain.ground_scale(std::min(std::max(north, 0.0), south));
+    return {count, footprint * scale, (east - west) * widest, (south - north) * widest, is_grid};
   }
 };
 

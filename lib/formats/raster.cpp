@@ -138,7 +138,9 @@ std::vector<params::Param> raster_params(const std::string& usual_footprint) {
 terrain::Extent extent_of(const terrain::Terrain& terrain, const grid::Grid& grid,
                           double footprint) {
   const double scale = terrain.ground_scale(grid.middle_z());
-  return terrain::Extent::grid(grid.columns, grid.rows, grid.spacing * scale, footprint * scale);
+  // As in Extent::of(), the row nearest the equator gives the size.
+  const double widest = terrain.ground_scale(std::clamp(0.0, grid.z(0), grid.z(grid.rows - 1)));
+  return terrain::Extent::grid(grid.columns, grid.rows, grid.spacing * widest, footprint * scale);
 }
 
 Raster Raster::read(const params::Value& settings, const terrain::Terrain& terrain,

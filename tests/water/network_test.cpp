@@ -133,6 +133,13 @@ TEST(Network, ANewPlaceMakesOnlyASmallWindowAtEachLevel) {
   EXPECT_EQ(regions.usage().bytes - before, added);
 }
 
+TEST(Network, AGridFromTheEquatorToAPoleIsNotTakenToBeSmall) {
+  const std::vector<double> axis = {0, 1e8, 2e8};
+  const Places grid = Places::grid(axis, axis, 0);
+  ASSERT_GT(terrain::Extent::of(grid, terrain::Surface::sphere).width_m, 2e7);
+  EXPECT_EQ(globe().terrain().heights(grid)[1], globe().at(1e8, 0));
+}
+
 TEST(Network, ScatteredPointsAgreeWithTilesAndLeaveFewPages) {
   const std::vector<double> x = scattered(2e7, 60, 1);
   const std::vector<double> z = scattered(2e7, 60, 2);

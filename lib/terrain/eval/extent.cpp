@@ -86,12 +86,13 @@ Extent of_list(const Places& list, Surface surface) {
           .occupied = std::move(occupied)};
 }
 
-/// A Mercator grid's spacing and footprint shrink together toward a pole, so its middle row can
-/// stand for the rest.
+/// A Mercator grid shrinks toward a pole. Its footprint is taken from its middle row, and its size
+/// from the row nearest the equator, which may be any number of times as wide.
 Extent of_grid(const Places& grid, Surface surface) {
   const auto [west, east] = std::ranges::minmax(grid.east);
   const auto [first, last] = std::ranges::minmax(grid.south);
   const double share = true_share(grid, surface, (first + last) / 2);
+  const double widest = true_share(grid, surface, std::clamp(0.0, first, last));
   const double unit_m = grid.is_lonlat ? math::x_of_longitude(1) : 1;
   std::vector<math::Vec> outline;
   for (const double south : {first, (first + last) / 2, last}) {
@@ -102,8 +103,8 @@ Extent of_grid(const Places& grid, Surface surface) {
   }
   return {.count = static_cast<double>(grid.size()),
           .footprint_m = grid.footprint * (grid.true_footprint ? 1 : share),
-          .width_m = (east - west) * unit_m * share,
-          .height_m = (last - first) * (grid.is_lonlat ? unit_m : share),
+          .width_m = (east - west) * unit_m * widest,
+          .height_m = (last - first) * (grid.is_lonlat ? unit_m : widest),
           .is_grid = true,
           .outline = std::move(outline)};
 }
