@@ -7,7 +7,6 @@ namespace {
 
 /// Polling, unlike inotify, also sees network file systems and swapped symbolic links.
 constexpr std::chrono::milliseconds interval(250);
-constexpr int rounds_between_trims = 4;
 
 }  // namespace
 
@@ -25,7 +24,7 @@ Housekeeper::~Housekeeper() {
 
 void Housekeeper::run() {
   std::unique_lock lock(mutex_);
-  for (unsigned round = 1; !is_stopping_; ++round) {
+  while (!is_stopping_) {
     wake_.wait_for(lock, interval);
     try {
       for (const std::string& line : folder_.reload()) report_(line);
@@ -33,7 +32,7 @@ void Housekeeper::run() {
       report_(std::string("cannot reload the worlds: ") + error.what());
     }
     // Each thread's arena would otherwise keep the most it ever held of the cache.
-    if (round % rounds_between_trims == 0) malloc_trim(0);
+    malloc_trim(0);
   }
 }
 

@@ -364,5 +364,12 @@ TEST(Routes, AccessLogsKeepAClientsTextOnOneLine) {
   EXPECT_EQ(line["status"], 400);
 }
 
+TEST(Routes, AGridThatRunsOnToAPoleIsChargedForItsRowsNearTheEquator) {
+  const test::Server server;
+  const test::Reply reply = server.get("/worlds/terra/chunks/0/0.f32?size=1024&spacing=200000");
+  EXPECT_EQ(reply.status, 400);
+  EXPECT_THAT(reply.body, testing::HasSubstr("over the budget"));
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -20,7 +20,14 @@ static_assert(descent_steps + border_wander + longest_reach + 1 + Lattice::site_
 
 void add_nodes(RootGraph& graph, std::span<const CellSpan> spans, const Lattice& lattice,
                const Bedrock& bedrock, float sea_level) {
+  std::size_t count = 0;
+  for (const auto& [first, last] : spans) {
+    count += (last.row - first.row + 1) * (last.column - first.column + 1);
+  }
+  // Growing by doubling would leave megabytes idle in the thread's heap.
+  graph.nodes.reserve(count);
   std::vector<Vec> points;
+  points.reserve(count);
   for (const auto& [first, last] : spans) {
     for (Cell cell = first; cell.row <= last.row; ++cell.row) {
       for (cell.column = first.column; cell.column <= last.column; ++cell.column) {
