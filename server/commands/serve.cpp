@@ -24,10 +24,9 @@ void prepare_process() {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
-  // A tile's buffers stay with malloc between requests; mapping them afresh costs more than filling
-  // them. Larger ones would leave holes among the cached rivers. The housekeeper hands back what
-  // lies unused.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  // A render's buffers stay with malloc between requests; mapping them afresh costs more than
+  // filling them. The housekeeper hands back what lies unused.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 8 << 20);
 }
 

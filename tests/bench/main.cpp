@@ -82,7 +82,7 @@ class RatioReporter final : public benchmark::BenchmarkReporter {
 int main(int argc, char** argv) {
   knoll::math::cap_simd_from_environment();
   // As in `knoll serve`. Otherwise a tile's page faults would depend on which benchmarks ran first.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 8 << 20);
   std::vector<std::string> flags{"--benchmark_repetitions=7", "--benchmark_min_time=0.05",
                                  "--benchmark_enable_random_interleaving=true"};
