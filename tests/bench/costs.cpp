@@ -218,7 +218,9 @@ std::vector<std::string> route_targets() {
 
 /// Replies are compressed wherever a browser's would be.
 void measure_routes(std::vector<Measure>& all) {
-  const server::Planner planner(server::Config(), server::all_routes());
+  server::Config config;
+  config.max_cost *= 2;  // the points on a plane with rivers are just over the usual budget
+  const server::Planner planner(config, server::all_routes());
   std::string points = R"({"points": [[0, 0])";
   for (int i = 0; i < 20000; ++i) {
     points += fmt::format(",[{:.3f},{:.3f}]", 1e5 * math::unit_interval(math::mix(0, i)),
