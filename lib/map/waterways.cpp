@@ -22,7 +22,7 @@ std::array<double, 4> search_bounds(const Frame& frame) {
 /// different levels of the network, whose lines do not meet. This picks the equator's in every row.
 double level_footprint(const terrain::Terrain& terrain, const Frame& frame) {
   const std::array<double, 4> bounds = search_bounds(frame);
-  return frame.footprint() / terrain.ground_scale(std::clamp(0.0, bounds[1], bounds[3]));
+  return frame.footprint() / terrain.widest_scale(bounds[1], bounds[3]);
 }
 
 double distance(const Position& a, const Position& b) {

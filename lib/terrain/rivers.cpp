@@ -67,17 +67,12 @@ Bounds trimmed(Surface surface, Bounds bounds) {
           std::clamp(bounds[3], -pole, pole)};
 }
 
-/// True metres per unit of x, where the bounds are widest.
-double widest_scale(const Terrain& terrain, const Bounds& bounds) {
-  return terrain.ground_scale(std::clamp(0.0, bounds[1], bounds[3]));
-}
-
 /// Calls use(centre, radius) for circles no wider than `most_m` that cover the bounds.
 template <class Use>
 void each_circle(const Terrain& terrain, const Bounds& bounds, double most_m, const Use& use) {
   const auto [x0, z0, x1, z1] = bounds;
   const double radius_m =
-      widest_scale(terrain, bounds) * std::sqrt((x1 - x0) * (x1 - x0) + (z1 - z0) * (z1 - z0)) / 2;
+      terrain.widest_scale(z0, z1) * std::sqrt((x1 - x0) * (x1 - x0) + (z1 - z0) * (z1 - z0)) / 2;
   const double x = (x0 + x1) / 2;
   const double z = (z0 + z1) / 2;
   if (radius_m <= most_m) return use(position_of(terrain.surface(), x, z), radius_m);
@@ -202,7 +197,8 @@ std::vector<River> Rivers::within(const Bounds& asked, double footprint, double 
   const Bounds bounds = trimmed(surface, asked);
   const Network& network = watershed_->network();
   const Landform& landform = network.landform();
-  const int level = watershed_->watered_level(footprint * widest_scale(terrain_, bounds));
+  const int level =
+      watershed_->watered_level(footprint * terrain_.widest_scale(bounds[1], bounds[3]));
   if (level < 0) return {};
   const Lattice& lattice = network.lattice(level);
   const Visit visit(call, {});
@@ -250,7 +246,7 @@ std::vector<River> Rivers::within(const Bounds& asked, double footprint, double 
 Cost Rivers::within_cost(const Bounds& asked, double footprint) const {
   constexpr double cost_of_listing_a_cell = 150;
   const Bounds bounds = trimmed(terrain_.surface(), asked);
-  const double scale = widest_scale(terrain_, bounds);
+  const double scale = terrain_.widest_scale(bounds[1], bounds[3]);
   const Network& network = watershed_->network();
   const int level = watershed_->watered_level(footprint * scale);
   if (level < 0) return {};

@@ -234,6 +234,18 @@ double Terrain::ground_scale(double z) const {
   return surface() == Surface::sphere ? math::sincos_latitude(z).cos : 1;
 }
 
+double Terrain::widest_scale(double north, double south) const {
+  return ground_scale(std::min(std::max(north, 0.0), south));
+}
+
+Extent Terrain::extent(const std::array<double, 4>& bounds, double count, double footprint,
+                       bool is_grid) const {
+  const auto [west, north, east, south] = bounds;
+  const double widest = widest_scale(north, south);
+  return {count, footprint * ground_scale((north + south) / 2), (east - west) * widest,
+          (south - north) * widest, is_grid};
+}
+
 Cost Terrain::cost(const Extent& extent, const Wanted& wanted) const {
   Traits reader = wanted.materials ? compiled_->painting : compiled_->heights_alone;
   for (const NamedField& field : wanted.fields) {

@@ -63,6 +63,12 @@ class Terrain {
 
   /// True metres per unit of x or z at that z: 1 on a plane, cos(latitude) on a sphere.
   double ground_scale(double z) const;
+  /// The greatest of those from one z to another, which is at the row nearest the equator.
+  double widest_scale(double north, double south) const;
+  /// Of `count` samples spread over x0, z0, x1, z1, at a footprint in units of x and z. It is what
+  /// Extent::of() would find, for a caller that has no places yet.
+  Extent extent(const std::array<double, 4>& bounds, double count, double footprint,
+                bool is_grid) const;
 
   /// It takes every mask to be open, so ground that masks rule out takes less.
   Cost cost(const Extent& extent, const Wanted& wanted = {}) const;

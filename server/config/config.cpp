@@ -182,8 +182,7 @@ Config::Config(const Value& settings)
       featured_world(settings["default_world"].given ? "" : showpiece_id),
       inline_worlds(settings["inline_worlds"].flag()),
       compiled_bytes(count(settings["compiled_mb"]) * mib),
-      // The other quarter is for regions that are being made, and the holes that evictions leave.
-      region_cache_bytes(count(settings["region_cache_mb"]) * mib / 4 * 3),
+      region_cache_bytes(count(settings["region_cache_mb"]) * mib),
       public_url(checked_public_url(settings["public_url"].text)),
       trusted_proxies(texts(settings["trusted_proxies"])),
       cors_origins(texts(settings["cors_origins"])),

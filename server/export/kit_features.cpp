@@ -105,10 +105,7 @@ std::uint64_t write_rivers(const terrain::Terrain& terrain, const grid::Grid& gr
   const std::array<double, 4> bounds = grid.bounds();
   // On a sphere the footprint picks a level by the scale of the bounds, and every block needs the
   // same.
-  const auto widest_scale = [&](double north, double south) {
-    return terrain.ground_scale(std::clamp(0.0, north, south));
-  };
-  const double footprint_m = footprint * widest_scale(bounds[1], bounds[3]);
+  const double footprint_m = footprint * terrain.widest_scale(bounds[1], bounds[3]);
   const auto rivers_in = [&](const Cells& block, const terrain::Call& call) {
     const std::array part = {std::max(block.low(0), bounds[0]), std::max(block.low(1), bounds[1]),
                              std::min(block.high(0), bounds[2]),
@@ -116,7 +113,7 @@ std::uint64_t write_rivers(const terrain::Terrain& terrain, const grid::Grid& gr
     std::vector<Item> items;
     if (part[0] >= part[2] || part[1] >= part[3]) return items;
     for (const terrain::River& river : terrain::Rivers(terrain).within(
-             part, footprint_m / widest_scale(part[1], part[3]), 0, call)) {
+             part, footprint_m / terrain.widest_scale(part[1], part[3]), 0, call)) {
       items.push_back({river.id, river_json(river)});
     }
     return items;

@@ -82,7 +82,8 @@ Planner::Planner(Config settings, Routes routes)
       router(std::move(routes)),
       catalogue(config),
       folder(config.worlds, catalogue) {
-  terrain::region_cache().set_budget(config.region_cache_bytes);
+  // The other quarter is for regions that are being made, and the holes that evictions leave.
+  terrain::region_cache().set_budget(config.region_cache_bytes / 4 * 3);
 }
 
 std::vector<std::string> Planner::load_worlds() {

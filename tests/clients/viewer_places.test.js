@@ -256,15 +256,16 @@ test('the rivers are solved again only for an edit at or below their layer', asy
   make('line', 'River');
   const solving = await added();
   assert.ok(solving > 0);
+  // A clearing reads a coarser level, which is then kept ready for painting but not solved again.
+  make('area', 'Clearing');
+  assert.ok((await added()) < solving / 20);
   for (const edit of [
-    () => make('area', 'Clearing'),
     () => replace('#b3c672', '#123456'),
     () => replace('"width": 4}', '"width": 4}, {"type": "simplex", "amplitude": 2}'),
     () => replace('"amplitude": 2}', '"amplitude": 3}'),
   ]) {
     edit();
-    // A clearing also paints a coarser level, and keeps that level's reaches ready for painting.
-    assert.ok((await added()) < solving / 20, String(edit));
+    assert.equal(await added(), 0, String(edit));
   }
   make('line', 'Ridge');
   assert.ok((await added()) > solving / 2);
