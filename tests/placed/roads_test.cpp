@@ -97,6 +97,45 @@ TEST(Road, LinesOfOnePlaceMeetAtOneHeight) {
   }
 }
 
+TEST(Road, MeetsItselfAtOneHeight) {
+  const std::string loop =
+      place_p(line_json({{-900, 0}, {900, 0}, {900, 900}, {0, 900}, {0, -900}}));
+  for (const char* seed : {"0", "1", "2"}) {
+    const Sampled world(rolling + R"(, {"type": "road", "place": "p", "max_grade": 0.06})", loop,
+                        seed);
+    EXPECT_LT(largest(rises(Walk(world, "p").read(world))), 0.2) << seed;
+  }
+}
+
+TEST(Road, KeepsItsGradeThroughPiecesInAnyOrder) {
+  std::vector<std::string> pieces;
+  for (int k = 0; k < 19; ++k) {
+    const int start = k * 7 % 19 * 100;
+    pieces.push_back(
+        fmt::format("[[{}, 0], [{}, 0]]", start + k % 2 * 100, start + 100 - k % 2 * 100));
+  }
+  const Sampled world(rolling + R"(, {"type": "road", "place": "p", "max_grade": 0.06})",
+                      place_p(fmt::format(R"({{"type": "MultiLineString", "coordinates": [{}]}})",
+                                          fmt::join(pieces, ", "))));
+  EXPECT_LE(
+      largest(rises(world.terrain().heights(Places::grid(axis(0, 1, 1900), axis(0, 1, 1), 0)))),
+      0.06);
+}
+
+TEST(Road, CutsNoLowerThanALakeBesideIt) {
+  const std::string crater = R"({"type": "constant", "value": -50},
+      {"type": "mountain", "height": 1200, "radius": 6000},
+      {"type": "lake", "depth": 600, "radius": 1800}, {"type": "drainage", "lakes": 1})";
+  const Sampled world(crater + R"(, {"type": "road", "place": "p"})",
+                      place_p(line_json({{-1150, -4000}, {-1150, 4000}})));
+  const float level =
+      world.terrain()
+          .values(world.terrain().field("surface"), Places::grid(axis(0, 1, 1), axis(0, 1, 1), 0))
+          .front();
+  ASSERT_GT(level, world.at(0, 0) + 50);
+  EXPECT_GT(world.at(-1150, 508), level);
+}
+
 TEST(Road, KeepsItsGradeInTrueMetresOverAPole) {
   const Sampled world(rolling + R"(, {"type": "road", "place": "p", "max_grade": 0.05})",
                       on_sphere + place_p(line_json({{10, 89.98}, {-170, 89.98}})));

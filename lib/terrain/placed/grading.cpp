@@ -124,9 +124,13 @@ class Pins {
 
 }  // namespace
 
+Heights lowest_allowed(const Section& section) {
+  return ramped(widened(section.floor, 1), section.greatest_rise);
+}
+
 Heights graded(const Section& section) {
   const double rise = section.greatest_rise;
-  const Heights floor = ramped(widened(section.floor, 1), rise);
+  const Heights floor = lowest_allowed(section);
   Heights wanted = section.ground;
   // Smoothing would lower a short crossing, so the road is first held up on both sides of it.
   const Heights wide_floor = widened(floor, 2 * section.smoothing);

@@ -21,6 +21,9 @@ struct Section {
   std::size_t smoothing;  ///< a change of grade is spread over twice this many stations each way
 };
 
+/// The lowest road that keeps the grade and stays above the floor, between the stations too.
+std::vector<double> lowest_allowed(const Section& section);
+
 /// The grade and the floor always hold. Within those, the road meets its junctions if it can, then
 /// the ground at both ends if it can, and otherwise moves the least earth.
 std::vector<double> graded(const Section& section);

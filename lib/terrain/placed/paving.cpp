@@ -21,6 +21,18 @@ using places::Strip;
 constexpr double blur_on_road = 0.125;
 constexpr double blur_growth = 2;
 
+/// The height at a station of a line, and its rise to the next. It is level beyond the ends.
+std::pair<double, double> height_along(std::span<const float> profile, const Roadway::Line& line,
+                                       double station) {
+  const auto first = static_cast<double>(line.first_station);
+  const double held = std::clamp(station, first, first + static_cast<double>(line.steps));
+  const std::size_t before = std::min(static_cast<std::size_t>(static_cast<int>(held)),
+                                      line.first_station + line.steps - 1);
+  const double rise = double{profile[before + 1]} - profile[before];
+  return {profile[before] + rise * (held - static_cast<double>(before)),
+          held == station ? rise : 0};
+}
+
 /// What is known of one point while the stretches near it are summed.
 struct Blend {
   double nearest_m;
@@ -118,17 +130,6 @@ class Paver {
 };
 
 }  // namespace
-
-std::pair<double, double> height_along(std::span<const float> profile, const Roadway::Line& line,
-                                       double station) {
-  const auto first = static_cast<double>(line.first_station);
-  const double held = std::clamp(station, first, first + static_cast<double>(line.steps));
-  const std::size_t before = std::min(static_cast<std::size_t>(static_cast<int>(held)),
-                                      line.first_station + line.steps - 1);
-  const double rise = double{profile[before + 1]} - profile[before];
-  return {profile[before] + rise * (held - static_cast<double>(before)),
-          held == station ? rise : 0};
-}
 
 bool Paving::pave(const Block& block, const std::function<std::span<const float>()>& profile,
                   const Field& height, const Field& weight) const {

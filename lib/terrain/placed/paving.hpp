@@ -22,8 +22,4 @@ struct Paving {
             const Field& height, const Field& weight) const;
 };
 
-/// The height between stations, and its rise from one to the next.
-std::pair<double, double> height_along(std::span<const float> profile, const Roadway::Line& line,
-                                       double station);
-
 }  // namespace knoll::terrain

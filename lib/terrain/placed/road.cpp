@@ -7,6 +7,7 @@
 #include "terrain/placed/block_points.hpp"
 #include "terrain/placed/distance.hpp"
 #include "terrain/placed/grading.hpp"
+#include "terrain/placed/junctions.hpp"
 #include "terrain/placed/paving.hpp"
 
 namespace knoll::terrain {
@@ -31,41 +32,72 @@ struct Road {
   bool is_everywhere_whole;  ///< no mask or opacity weakens it
   std::shared_ptr<HeldRegion<Profile>> profile;
 
-  /// A cutting may not go below the sea, or it would fill.
+  /// A cutting may not go below the sea or a lake beside it, or it would fill.
   double floor_at(std::span<const Survey::Reading> readings) const {
-    const double above_sea_m = readings.front().height - sea_level;
-    double floor = sea_level + (above_sea_m < 0 ? clearance_m : std::min(above_sea_m, clearance_m));
-    for (const auto& [height, water] : readings) {
-      if (water > height) floor = std::max(floor, water + clearance_m);
-    }
+    const auto clear_of = [this](double water, double ground) {
+      return water > ground ? water + clearance_m : std::min(water + clearance_m, ground);
+    };
+    double floor = clear_of(sea_level, readings.front().height);
+    for (const auto& [height, water] : readings) floor = std::max(floor, clear_of(water, height));
     return floor;
   }
 
-  Profile lay_out(const Below& below) const {
-    const Roadway& roadway = paving.roadway;
-    const std::vector<Survey::Reading> readings = roadway.survey().read(below);
-    Profile made;
-    made.heights.reserve(readings.size() / readings_a_station);
-    for (const Roadway::Line& line : roadway.lines()) {
-      const double stations_a_width = 2 * paving.half_width_m / line.step_m;
-      Section section{{},
-                      {},
-                      {},
-                      share_of_grade * max_grade * line.step_m,
-                      static_cast<std::size_t>(std::min(stations_a_width + 0.5, 4.0))};
-      for (std::size_t k = line.first_station; k <= line.first_station + line.steps; ++k) {
-        const auto here = std::span(readings).subspan(k * readings_a_station, readings_a_station);
-        section.ground.push_back(here.front().height);
-        section.floor.push_back(floor_at(here));
-      }
-      const Roadway::Line earlier_lines{0, line.first_station - 1, 0};
-      for (const auto& [station, other] : line.junctions) {
-        section.junctions.push_back(
-            {station - line.first_station, height_along(made.heights, earlier_lines, other).first});
-      }
-      for (const double height : graded(section))
-        made.heights.push_back(static_cast<float>(height));
+  double greatest_rise(const Roadway::Line& line) const {
+    return share_of_grade * max_grade * line.step_m;
+  }
+
+  /// `earlier` holds the heights of all the lines before this one.
+  Section section_of(const Roadway::Line& line, std::span<const Survey::Reading> readings,
+                     std::span<const double> earlier) const {
+    const double stations_a_width = 2 * paving.half_width_m / line.step_m;
+    Section section{{},
+                    {},
+                    {},
+                    greatest_rise(line),
+                    static_cast<std::size_t>(std::min(stations_a_width + 0.5, 4.0))};
+    for (std::size_t k = line.first_station; k <= line.first_station + line.steps; ++k) {
+      const auto here = readings.subspan(k * readings_a_station, readings_a_station);
+      section.ground.push_back(here.front().height);
+      section.floor.push_back(floor_at(here));
     }
+    for (const auto& [station, before, share, other_line] : line.junctions) {
+      if (before >= line.first_station) continue;
+      section.junctions.push_back(
+          {station - line.first_station,
+           earlier[before] + share * (earlier[before + 1] - earlier[before])});
+    }
+    return section;
+  }
+
+  /// Of each station to the next, and of each junction to the stations on either side of it.
+  std::vector<Tie> ties() const {
+    const std::vector<Roadway::Line>& lines = paving.roadway.lines();
+    std::vector<Tie> ties;
+    for (const Roadway::Line& line : lines) {
+      for (std::size_t k = line.first_station; k < line.first_station + line.steps; ++k) {
+        ties.push_back({k, k + 1, greatest_rise(line)});
+      }
+      for (const auto& [station, before, share, other_line] : line.junctions) {
+        const double rise = greatest_rise(lines[other_line]);
+        ties.insert(ties.end(),
+                    {{station, before, share * rise}, {station, before + 1, (1 - share) * rise}});
+      }
+    }
+    return ties;
+  }
+
+  Profile lay_out(const Below& below) const {
+    const std::vector<Survey::Reading> readings = paving.roadway.survey().read(below);
+    std::vector<double> heights;
+    std::vector<double> floor;
+    for (const Roadway::Line& line : paving.roadway.lines()) {
+      const Section section = section_of(line, readings, heights);
+      std::ranges::copy(graded(section), std::back_inserter(heights));
+      std::ranges::copy(lowest_allowed(section), std::back_inserter(floor));
+    }
+    heights = reconciled(std::move(heights), floor, ties());
+    Profile made;
+    made.heights.assign(heights.begin(), heights.end());
     return made;
   }
 

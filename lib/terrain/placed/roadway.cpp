@@ -16,6 +16,8 @@ using places::Path;
 constexpr double most_steps = 131072;
 /// Bounds the search for a junction where very many lines lie on each other.
 constexpr int most_strips_tried = 64;
+/// A line that is near itself within fewer steps than this has only turned a corner.
+constexpr std::size_t least_loop_steps = 8;
 
 std::vector<Path> middle_lines(const places::Geometry& geometry, places::Space space,
                                double bend_radius_m) {
@@ -82,9 +84,19 @@ void Roadway::add_line(const Path& path, const std::vector<double>& along_m, dou
   }
 }
 
-/// Of each run of stations that lie on an earlier line, the nearest is the junction.
+Roadway::Junction Roadway::junction_with(std::size_t station, const Vec& place,
+                                         const places::Strip& strip) const {
+  const Line& line = line_of(strip);
+  const double other = station_at(strip, tree_.foot_on(strip, place).share);
+  const std::size_t before = std::clamp(static_cast<std::size_t>(other), line.first_station,
+                                        line.first_station + line.steps - 1);
+  return {station, before, std::clamp(other - static_cast<double>(before), 0.0, 1.0),
+          marks_[strip.first].line};
+}
+
+/// Of each run of stations that lie on an earlier stretch, the nearest is the junction.
 void Roadway::find_junctions(const std::vector<Vec>& points, std::size_t stride, double within_m) {
-  for (Line& line : std::span(lines_).subspan(1)) {
+  for (Line& line : lines_) {
     double nearest_m = within_m;
     for (std::size_t station = line.first_station; station <= line.first_station + line.steps;
          ++station) {
@@ -92,12 +104,13 @@ void Roadway::find_junctions(const std::vector<Vec>& points, std::size_t stride,
       bool is_on_another = false;
       int tried = 0;
       tree_.each_near({here, within_m}, 1e-3, [&](const places::Strip& strip, double distance_m) {
-        if (&line_of(strip) < &line && distance_m < within_m) {
+        const Junction junction = junction_with(station, here, strip);
+        const bool is_earlier =
+            junction.before < line.first_station || junction.before + least_loop_steps < station;
+        if (is_earlier && distance_m < within_m) {
           is_on_another = true;
           if (nearest_m == within_m) line.junctions.emplace_back();
-          if (distance_m < nearest_m) {
-            line.junctions.back() = {station, station_at(strip, tree_.foot_on(strip, here).share)};
-          }
+          if (distance_m < nearest_m) line.junctions.back() = junction;
           nearest_m = std::min(nearest_m, distance_m);
         }
         return ++tried < most_strips_tried;

@@ -12,10 +12,12 @@ namespace knoll::terrain {
 /// Stations are numbered through all the lines. A position between two has a fraction.
 class Roadway {
  public:
-  /// Where a line meets an earlier one.
+  /// Where a line meets an earlier one, or an earlier part of itself.
   struct Junction {
     std::size_t station;
-    double other;
+    std::size_t before;  ///< the last station of the other before that place
+    double share;        ///< of the way on to the next
+    std::size_t other_line;
   };
 
   struct Line {
@@ -52,6 +54,8 @@ class Roadway {
           bool surveys_edges);
   void add_line(const places::Path& path, const std::vector<double>& along_m, double step_m,
                 double edge_m, std::vector<math::Vec>& points);
+  Junction junction_with(std::size_t station, const math::Vec& place,
+                         const places::Strip& strip) const;
   void find_junctions(const std::vector<math::Vec>& points, std::size_t stride, double within_m);
 
   places::StripTree tree_;

@@ -40,7 +40,7 @@ std::vector<Survey::Reading> Survey::read(const Below& below) const {
     for (std::size_t i = 0; i < count; ++i) {
       const float height = heights.value[i];
       const bool has_water = waters && waters.kind[i] > 0;
-      readings[first + i] = {height, has_water ? greater(waters.level[i], height) : height};
+      readings[first + i] = {height, has_water ? waters.level[i] : -1e9F};
     }
   }
   return readings;

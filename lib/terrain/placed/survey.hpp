@@ -15,7 +15,7 @@ class Survey {
  public:
   struct Reading {
     float height;
-    float water;  ///< the level of a river or lake there, or else the height
+    float water;  ///< the level of a river or lake, which may be under the ground, or else -1e9
   };
 
   /// Neighbours in `points` should lie near each other.
