@@ -104,6 +104,28 @@ bool is_level_zero(const Field& field) {
   return is_zero(field);
 }
 
+/// Mixes in a layer that reads no ground, but leaves out the rows at either end of the block where
+/// its mask is 0. Some row must have more.
+void mix_where_masked(const Node& body, const Ground& ground, Mix how, const Field& mask,
+                      float opacity, const Field& out) {
+  const auto is_closed = [&](std::size_t row) {
+    return std::all_of(mask.value + row, mask.value + row + lane_group,
+                       [](float weight) { return weight == 0; });
+  };
+  std::size_t first = 0;
+  std::size_t end = out.count;
+  while (is_closed(first)) first += lane_group;
+  while (is_closed(end - lane_group)) end -= lane_group;
+  const std::size_t count = end - first;
+  const Points points = ground.block().points.part(first, count);
+  const Block block{points, ground.block().detail.from(first)};
+  const Field below = out.part(first, count);
+  Scratch scratch;
+  const Field layer = scratch.field_like(below);
+  body.run(Ground(ground.below(), block, below), layer);
+  mix(how, below, layer, mask.part(first, count), opacity);
+}
+
 Node blended(Node body, Mix how, MaskList masks, float opacity) {
   // It replaces the ground, and may have no need to read it.
   if (body.watershed && masks.empty()) return body;
@@ -113,8 +135,10 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
   traits.include(masks.traits());
   traits.maps_heights = body.traits.maps_heights && masks.empty();
   auto watershed = body.watershed;
-  auto run = [body = std::move(body), masks = std::move(masks), how, opacity](const Ground& ground,
-                                                                              const Field& out) {
+  const bool stands_alone = !masks.empty() && body.traits.reads.empty() &&
+                            body.traits.resamples == 0 && !body.traits.reads_waters;
+  auto run = [body = std::move(body), masks = std::move(masks), how, opacity, stands_alone](
+                 const Ground& ground, const Field& out) {
     Scratch scratch;
     const Field layer = scratch.field_like(out);
     const bool runs_first =
@@ -123,6 +147,9 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
     if (runs_first && is_level_zero(layer)) return;
     const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
     if (!masks.empty() && !masks.weigh(ground, mask)) return;
+    if (stands_alone && !runs_first && !ground.block().points.is_grid()) {
+      return mix_where_masked(body, ground, how, mask, opacity, out);
+    }
     if (body.watershed && ground.waters() && !masks.empty()) {
       run_keeping_waters(body, ground, mask, layer);
     } else if (!runs_first) {

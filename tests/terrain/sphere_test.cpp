@@ -59,6 +59,35 @@ TEST(Sphere, AGridOfAnyWidthGivesTheHeightsOfAListEvenIfOnlyItsCornersShareACell
   }
 }
 
+TEST(Sphere, SimplexNoiseAndPartlyMaskedBlocksHaveTheSameBitsAtEveryZoom) {
+  const Sampled world(R"({"type": "simplex", "frequency": 1e-5, "amplitude": 900,
+                          "fractal": {"type": "fbm", "octaves": 8, "lacunarity": 3}},
+                         {"type": "erosion", "scale": 20000, "octaves": 2},
+                         {"type": "perlin", "amplitude": 50,
+                          "mask": [{"type": "perlin", "frequency": 1e-4, "min": 0.1, "falloff": 0.1}]})",
+                      on_sphere);
+  for (int zoom = 0; zoom < 16; ++zoom) {
+    const std::vector<double> columns = axis(3e5 * zoom, std::ldexp(0.5, zoom), 32);
+    const std::vector<double> rows = axis(4e6, std::ldexp(0.5, zoom), 40);
+    const Places grid = Places::grid(columns, rows, 0);
+    EXPECT_TRUE(same_bits(world.terrain().heights(grid), without_shortcuts(world, grid))) << zoom;
+  }
+}
+
+TEST(Sphere, ANoiseOfNoFrequencyIsWhatAVerySlowOneNearlyIs) {
+  const auto heights = [](const std::string& frequency, int seed) {
+    return Sampled(R"({"type": "perlin", "amplitude": 100, "frequency": )" + frequency + "}",
+                   on_sphere, std::to_string(seed))
+        .scatter(4e7, 50);
+  };
+  for (int seed = 0; seed < 5; ++seed) {
+    const Heights level = heights("0", seed);
+    EXPECT_EQ(moment(level, 2), 0);
+    EXPECT_LT(largest(difference(level, heights("1e-12", seed))), 0.01);
+    EXPECT_NE(level.front(), heights("0", seed + 1).front());
+  }
+}
+
 TEST(Sphere, FeaturesAreTheSameSizeAtEveryLatitudeAndInEveryDirection) {
   for (const Variety& variety : varieties_of(terrain::noise_types())) {
     if (!fits_sphere(variety)) continue;

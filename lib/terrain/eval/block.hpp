@@ -25,6 +25,11 @@ struct Detail {
     return {lesser(least, cap), lesser(most, cap), each};
   }
 
+  /// For the points from `first` on.
+  Detail from(std::size_t first) const {
+    return {least, most, least == most ? each : each + first};
+  }
+
   /// Whether a feature of this width has faded away at every point.
   bool hides(double size_m) const { return static_cast<float>(size_m) * most <= 1; }
 

@@ -17,7 +17,8 @@
 #define KNOLL_UNROLL _Pragma("GCC unroll 8")
 #define KNOLL_LAMBDA HWY_ATTR __attribute__((always_inline))
 /// A callable that picks the exported function for the instruction set in use at each call.
-#define KNOLL_DISPATCHED(name) [](auto&... request) { HWY_DYNAMIC_DISPATCH(name)(request...); }
+#define KNOLL_DISPATCHED(name) \
+  [](const auto&... request) { HWY_DYNAMIC_DISPATCH(name)(request...); }
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::terrain::HWY_NAMESPACE {

@@ -10,7 +10,7 @@ namespace {
 // Tuned so that one octave's arrays stay in a 32 KiB first-level cache. Square patches also let a
 // mask rule out a whole block, and neighbouring points share lattice cells, more often than rows
 // do.
-constexpr Patches::Size small_patch = {lane_group, 16};
+constexpr Patches::Size small_patch = {lane_group, patch_rows};
 constexpr Patches::Size large_patch = {64, 32};
 constexpr Patches::Size list_block = {256, 1};
 
@@ -115,7 +115,7 @@ void Patches::on_sphere(const Patch& patch, std::size_t column, std::size_t row,
       cos[lane] = meridian.cos;
       sin[lane] = meridian.sin;
     }
-    auto* levels = scratch.array<double>(patch.rows);
+    auto* levels = scratch.array<double>(patch.rows + lane_group);
     for (std::size_t down = 0; down < patch.rows; ++down) {
       const Parallel parallel = parallels_[row + down];
       levels[down] = parallel.north_m;
@@ -126,7 +126,7 @@ void Patches::on_sphere(const Patch& patch, std::size_t column, std::size_t row,
         sharpness[first + lane] = parallel.sharpness;
       });
     }
-    std::fill(levels + patch.rows, levels + padded(patch.rows), levels[patch.rows - 1]);
+    std::fill_n(levels + patch.rows, lane_group, levels[patch.rows - 1]);
     points.row_levels = levels;
   } else {
     // Padding repeats the last place.

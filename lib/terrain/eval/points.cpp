@@ -38,6 +38,17 @@ Points::Points(Scratch& scratch, const Points& from, std::span<const Field> shif
   }
 }
 
+Points Points::part(std::size_t first, std::size_t count) const {
+  Points view = *this;
+  view.count_ = count;
+  for (int axis = 0; axis < dims_; ++axis) {
+    view.coordinates_[axis] += first;
+    if (dims_ == 3) view.up_[axis] += first;
+  }
+  if (row_levels != nullptr) view.row_levels += first / lane_group;
+  return view;
+}
+
 const Coordinates& Points::coordinates() const {
   if (has_coordinates_) return coordinates_;
   const std::size_t width = columns_.size();

@@ -13,6 +13,9 @@ namespace knoll::terrain {
 using Coordinates = std::array<double*, 3>;
 using Directions = std::array<float*, 3>;
 
+/// The most rows in a block that is cut from a grid and is lane_group wide.
+inline constexpr std::size_t patch_rows = 32;
+
 class Points {
  public:
   /// Any points; the caller fills coordinates(). `count` is a multiple of lane_group.
@@ -24,8 +27,10 @@ class Points {
   /// Each of `from` moved by shift[axis] along every axis.
   Points(Scratch& scratch, const Points& from, std::span<const Field> shift);
 
-  Points(const Points&) = delete;
   Points(Points&&) = default;
+
+  /// A view of some whole groups of lanes. It is not for a grid on the plane.
+  Points part(std::size_t first, std::size_t count) const;
 
   int dims() const { return dims_; }
   std::size_t count() const { return count_; }
@@ -38,14 +43,16 @@ class Points {
   /// A grid's are worked out when first asked for.
   const Coordinates& coordinates() const;
 
-  /// On a sphere, for a grid lane_group wide: the third coordinate of each row, aligned and
-  /// readable up to the padded count of rows. Otherwise null.
+  /// On a sphere, for a grid lane_group wide: the third coordinate of each row, with lane_group
+  /// more that are readable after the last. Otherwise null.
   const double* row_levels = nullptr;
 
   /// On a sphere, the unit vector away from its centre.
   const Directions& up() const;
 
  private:
+  Points(const Points&) = default;
+
   int dims_;
   std::size_t count_;
   std::span<const double> columns_;

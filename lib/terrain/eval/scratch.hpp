@@ -22,6 +22,13 @@ struct Field {
   std::array<float*, 3> gradient = {};
 
   Field without_gradient() const { return {count, 0, value}; }
+
+  /// A view of some whole groups of lanes.
+  Field part(std::size_t first, std::size_t size) const {
+    Field view{size, axes, value + first};
+    for (int axis = 0; axis < axes; ++axis) view.gradient[axis] = gradient[axis] + first;
+    return view;
+  }
 };
 
 /// Arrays are uninitialised, aligned for any vector, and live as long as the Scratch. They may

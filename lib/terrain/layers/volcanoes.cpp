@@ -1,5 +1,6 @@
 // Cones with craters, scattered without end. Each cell of a lattice may hold one, wholly inside it,
 // so points need only the cells that they lie in. On a sphere the cells are cubes.
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -21,12 +22,22 @@ constexpr double swell_share = 0.2;
 /// The most cells that are searched for one run of points.
 constexpr std::size_t most_cells = 32;
 
-/// The least and the greatest. Unlike std::ranges::minmax, it has no branch to guess at.
+/// The least and the greatest. Unlike std::ranges::minmax, it has no branch to guess at, and keeps
+/// several of each so that no comparison waits for the one before.
 std::pair<double, double> ends_of(std::span<const double> values) {
-  std::pair ends = {values.front(), values.front()};
-  for (const double value : values)
-    ends = {std::min(ends.first, value), std::max(ends.second, value)};
-  return ends;
+  std::array<double, 8> least{};
+  least.fill(values.front());
+  std::array most = least;
+  std::size_t i = 0;
+  const auto take = [&](std::size_t k) {
+    least[k] = values[i + k] < least[k] ? values[i + k] : least[k];
+    most[k] = values[i + k] > most[k] ? values[i + k] : most[k];
+  };
+  for (; i + least.size() <= values.size(); i += least.size()) {
+    for (std::size_t k = 0; k < least.size(); ++k) take(k);
+  }
+  for (; i < values.size(); ++i) take(0);
+  return {std::ranges::min(least), std::ranges::max(most)};
 }
 
 struct Cone {
@@ -69,9 +80,10 @@ class Volcanoes {
              const Field& out) const {
     std::array<std::int64_t, 3> low{};
     std::array<std::int64_t, 3> high{};
+    std::array<std::pair<double, double>, 3> ends{};
     double cells = 1;
     for (int axis = 0; axis < dims_; ++axis) {
-      const auto [least, most] = ends_of({position[axis] + first, count});
+      const auto [least, most] = ends[axis] = ends_of({position[axis] + first, count});
       low[axis] = static_cast<std::int64_t>(std::floor(least / cell_m_));
       high[axis] = static_cast<std::int64_t>(std::floor(most / cell_m_));
       cells *= static_cast<double>(high[axis] - low[axis] + 1);
@@ -83,16 +95,31 @@ class Volcanoes {
     for (std::int64_t x = low[0]; x <= high[0]; ++x) {
       for (std::int64_t y = low[1]; y <= high[1]; ++y) {
         for (std::int64_t z = low[2]; z <= high[2]; ++z) {
-          if (const auto cone = cone_in({x, y, z})) raise(*cone, position, first, count, out);
+          const std::optional<Cone> cone = cone_in({x, y, z});
+          if (cone && may_reach(*cone, ends)) raise(*cone, position, first, count, out);
         }
       }
     }
   }
 
+  /// Whether a cone comes near the box that has these ends along each axis.
+  bool may_reach(const Cone& cone, std::span<const std::pair<double, double>, 3> ends) const {
+    double square_m = 0;
+    for (int axis = 0; axis < dims_; ++axis) {
+      const double centre = cone.centre[axis];
+      const double apart_m = centre - std::clamp(centre, ends[axis].first, ends[axis].second);
+      square_m += apart_m * apart_m;
+    }
+    return std::sqrt(square_m) <= 1.001 * swell_width * radius_m_ * cone.size;
+  }
+
   void raise(const Cone& cone, const Coordinates& position, std::size_t first, std::size_t count,
              const Field& out) const {
     const double reach_m = swell_width * radius_m_ * cone.size;
+    const int last_axis = dims_ - 1;
     for (std::size_t i = first; i < first + count; ++i) {
+      // Rows of a grid are level along the last axis, so this test is easy to predict.
+      if (std::abs(position[last_axis][i] - cone.centre[last_axis]) > reach_m) continue;
       const Triple off = {position[0][i] - cone.centre[0], position[1][i] - cone.centre[1],
                           dims_ == 3 ? position[2][i] - cone.centre[2] : 0};
       const double square_m = off[0] * off[0] + off[1] * off[1] + off[2] * off[2];
@@ -108,9 +135,14 @@ class Volcanoes {
   }
 
   std::optional<Cone> cone_in(const std::array<std::int64_t, 3>& cell) const {
+    const auto start_m = [&](int axis) { return static_cast<double>(cell[axis]) * cell_m_; };
+    // Most cubes near a patch of a sphere are too far above or below its surface to hold one.
+    const math::Vec middle =
+        math::Vec{start_m(0), start_m(1), start_m(2)} + math::Vec{1, 1, 1} * (cell_m_ / 2);
+    if (dims_ == 3 && std::abs(length(middle) - math::earth_radius_m) > 0.87 * cell_m_)
+      return std::nullopt;
     std::uint64_t hash = seed_;
     for (const std::int64_t index : cell) hash = math::mix(hash, index);
-    const auto start_m = [&](int axis) { return static_cast<double>(cell[axis]) * cell_m_; };
     const auto luck = [hash](int part) { return math::unit_interval(math::mix(hash, part)); };
     if (luck(3) >= chance_) return std::nullopt;
     Cone cone{{}, 0.45 + 0.55 * luck(4), crater_ * (0.4 + 1.2 * luck(5) * luck(5))};

@@ -84,22 +84,25 @@ std::vector<Param> fractal_keys() {
              "Repeats the noise in octaves, each finer and weaker than the last.")
           .checked_by(check_fractal)
           .shared_as("fractal");
-  return {seed("seed", "Picks another pattern. It is mixed with the world's seed.").otherwise("0"),
-          number("frequency", 1e-9, 1e4, "Cells, or waves, per metre.")
-              .otherwise("0.001")
-              .in("1/m")
-              .logarithmic()
-              .usually(1e-7, 1),
-          number("amplitude", -1e7, 1e7, "Multiplies the first octave, which spans -1..1.")
-              .otherwise("1")
-              .usually(0, 3000),
-          fractal};
+  return {
+      seed("seed", "Picks another pattern. It is mixed with the world's seed.").otherwise("0"),
+      number("frequency", 0, 1e4,
+             "Cells, or waves, per metre. At 0 it has one value everywhere, which the seed picks.")
+          .otherwise("0.001")
+          .in("1/m")
+          .logarithmic()
+          .usually(1e-7, 1),
+      number("amplitude", -1e7, 1e7, "Multiplies the first octave, which spans -1..1.")
+          .otherwise("1")
+          .usually(0, 3000),
+      fractal};
 }
 
 Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
                  std::optional<std::uint64_t> seed, double scale)
     : noise_(type.make(settings, dims)),
       dims_(dims),
+      is_level_(settings["frequency"].number() == 0),
       amplitude_(settings["amplitude"].real()),
       fine_detail_(settings["fractal"]["fine_detail"].real()),
       damping_(settings["fractal"]["damping"].real()) {
@@ -117,15 +120,15 @@ Fractal::Fractal(const NoiseType& type, const Value& settings, int dims,
   for (std::int64_t i = 0; i < (name == "single" ? 1 : fractal["octaves"].integer()); ++i) {
     const double cells = is_wave ? frequency / noise_.waves_per_cell : frequency;
     const bool is_resolved = frequency / std::min(scale, 1.0) <= finest_frequency;
-    const double size_m = is_resolved ? scale / frequency / (is_wave ? 2 : 1) : 0;
+    const double size_m = is_resolved ? scale / std::max(frequency, 1e-15) / (is_wave ? 2 : 1) : 0;
     const Octave octave = seed ? Octave::seeded(cells, math::mix(*seed, i)) : Octave{cells};
     levels_.push_back({octave, amount, static_cast<float>(size_m)});
     if (is_resolved) traits_.whole_at_m = size_m / 2;
-    traits_.widest_m = std::max(traits_.widest_m, size_m);
+    if (!is_level_) traits_.widest_m = std::max(traits_.widest_m, size_m);
     const double cost =
         noise_.cost * (kind_ == Kind::damped ? 2 : 1) + (kind_ == Kind::fbm ? 0 : 0.3);
     traits_.cost += cost;
-    traits_.effort.replace(cost, pace, size_m);
+    traits_.effort.replace(cost, is_level_ ? Pace{0.1} : pace, size_m);
     // An octave that has faded still adds its mean.
     if (kind_ == Kind::ridged || noise_.mean != 0) traits_.effort.replace(0, Pace{0.08, 0.2});
     total += amount;
@@ -155,18 +158,33 @@ float Fractal::mean() const {
 }
 
 void Fractal::sample(const Block& block, const Field& out) const {
+  if (!is_level_) return sum_octaves(block, out);
+  Scratch scratch;
+  const Points origin(scratch, dims_, lane_group);
+  for (int axis = 0; axis < dims_; ++axis) std::fill_n(origin.coordinates()[axis], lane_group, 0.0);
+  const Field one = scratch.field(lane_group, 0);
+  sum_octaves({origin, {}}, one);
+  fill(out, one.value[0]);
+}
+
+void Fractal::sum_octaves(const Block& block, const Field& out) const {
   Scratch scratch;
   const Field octave = scratch.field(out.count, kind_ == Kind::damped ? dims_ : out.axes);
   // What each octave passes to the next: a weight if ridged, the slope so far if damped.
   const Field carried = kind_ == Kind::fbm ? Field{} : scratch.field_like(octave);
   if (kind_ != Kind::fbm) fill(carried, 1);
   const std::optional<Points> skewed = skew(scratch, block.points, noise_.skew);
+  const Points& points = skewed ? *skewed : block.points;
   fill(out, 0);
   for (const Level& level : levels_) {
     Scratch per_octave;
     const Weights fade = block.detail.fade(per_octave, level.size_m, out.count);
     if (!fade.is_zero()) {
-      noise_.sample(level.octave, skewed ? *skewed : block.points, octave);
+      if (kind_ == Kind::fbm && noise_.add && fade.each == nullptr) {
+        noise_.add(level.octave, points, level.amount * fade.all, out);
+        continue;
+      }
+      noise_.sample(level.octave, points, octave);
     } else if (kind_ == Kind::ridged || mean() != 0) {
       fill(octave, 0);
     } else {

@@ -37,6 +37,7 @@ class Fractal {
   /// What an octave fades to: the mean of n, or of (1 - |n|)^2 in a ridged fractal.
   float mean() const;
 
+  void sum_octaves(const Block& block, const Field& out) const;
   void add_plain(const Level& level, const Weights& fade, const Field& octave,
                  const Field& out) const;
   void add_ridged(const Level& level, const Weights& fade, const Field& octave,
@@ -46,6 +47,7 @@ class Fractal {
 
   Noise noise_;
   int dims_;
+  bool is_level_;  ///< its frequency is 0
   Kind kind_ = Kind::fbm;
   std::vector<Level> levels_;
   float amplitude_;

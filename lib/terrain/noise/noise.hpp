@@ -32,6 +32,9 @@ inline constexpr double finest_frequency = 1e5;
 struct Noise {
   /// Writes the values, and gradients per cell.
   std::function<void(const Octave&, const Points&, const Field& out)> sample;
+  /// If set, it adds `amount` times an octave to `sum`, with gradients per metre. That is quicker
+  /// than sampling and then adding, and gives the same bits.
+  std::function<void(const Octave&, const Points&, float amount, const Field& sum)> add = nullptr;
   std::optional<float> mean = 0;  ///< measured when first needed if absent
   float bound = 1;                ///< no value is further from 0
   double cost = 1;                ///< as Traits::cost

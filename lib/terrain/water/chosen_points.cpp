@@ -11,10 +11,10 @@ constexpr std::size_t grid_run = 4;
 
 /// A grid's block comes row by row. These are the starts of its runs, square by square.
 constexpr auto squares = [] {
-  std::array<std::uint16_t, lane_group * lane_group / grid_run> starts{};
+  std::array<std::uint16_t, lane_group * patch_rows / grid_run> starts{};
   for (unsigned k = 0; k < starts.size(); ++k) {
     const unsigned column = (k >> 2 & 1) | (k >> 3 & 2);
-    const unsigned row = (k & 3) | (k >> 1 & 4) | (k >> 2 & 8);
+    const unsigned row = (k & 3) | (k >> 1 & 4) | (k >> 2 & ~7U);
     starts[k] = row * lane_group + column * grid_run;
   }
   return starts;
@@ -24,7 +24,7 @@ constexpr auto squares = [] {
 
 ChosenPoints::ChosenPoints(Scratch& scratch, std::size_t count, bool is_grid,
                            const Showing& showing)
-    : showing_(showing), run_(is_grid && count <= lane_group * lane_group ? grid_run : 1) {
+    : showing_(showing), run_(is_grid && count <= lane_group * patch_rows ? grid_run : 1) {
   auto* starts = scratch.array<std::uint16_t>(count + 1);
   const float* weight = showing.weight;
   std::size_t size = 0;

@@ -68,6 +68,11 @@ struct Sample {
   Vector<D> gradient;  ///< per cell
 };
 
+template <int D>
+HWY_INLINE Sample<D> operator+(const Sample<D>& a, const Sample<D>& b) {
+  return {a.value + b.value, a.gradient + b.gradient};
+}
+
 /// Scales a sample and bends it smoothly into -1..1, which it reaches at 1.5. For sums with no
 /// useful bound.
 template <int D>
@@ -158,6 +163,15 @@ HWY_INLINE void store_sample(const Sample<D>& sample, const Field& out, std::siz
   for (int axis = 0; axis < (WithGradient ? D : 0); ++axis) {
     store(sample.gradient[axis], out.gradient[axis] + i);
   }
+}
+
+/// Its gradient is 0 unless it is wanted.
+template <bool WithGradient, int D>
+HWY_INLINE Sample<D> load_sample(const Field& from, std::size_t i) {
+  const auto slope = [&](int axis) KNOLL_LAMBDA {
+    return WithGradient ? load(from.gradient[axis] + i) : splat(0);
+  };
+  return {load(from.value + i), Vector<D>::of(slope)};
 }
 
 template <int D, bool WithGradient, class Kernel>

@@ -48,7 +48,7 @@ class OneCell {
   HWY_INLINE F fraction(std::size_t i) {
     const hn::ScalableTag<double> doubles;
     const auto rest_at = [&](std::size_t at) KNOLL_LAMBDA {
-      const auto scaled = Load(doubles, positions_ + at) * Set(doubles, frequency_);
+      const auto scaled = LoadU(doubles, positions_ + at) * Set(doubles, frequency_);
       return DemoteTo(hn::Rebind<float, decltype(doubles)>(),
                       scaled + Set(doubles, offset_) - Set(doubles, cell_));
     };
@@ -71,22 +71,19 @@ class OneCell {
   bool is_likely_;
 };
 
-/// Whether they are a patch of a sphere's grid, with up to lane_group rows.
-inline bool is_small_patch(const Points& points) {
-  return points.row_levels != nullptr && points.count() <= lane_group * lane_group;
-}
-
-/// The three axes of such a patch. The positions of `z` are those of its rows.
+/// The three axes of points that have `row_levels`. The positions of `z` are those of the rows.
 struct PatchInCell {
   HWY_INLINE PatchInCell(const Points& points, const Octave& octave)
-      : x(points.coordinates()[0], points.count(), octave, 0),
+      : rows(padded(points.count() / lane_group)),
+        x(points.coordinates()[0], points.count(), octave, 0),
         y(points.coordinates()[1], points.count(), octave, 1),
-        z(points.row_levels, lane_group, octave, 2) {}
+        z(points.row_levels, rows, octave, 2) {}
 
   HWY_INLINE bool is_likely() const { return x.is_likely() && y.is_likely() && z.is_likely(); }
   HWY_INLINE bool has_held() const { return x.has_held() && y.has_held() && z.has_held(); }
   HWY_INLINE Cell<3> cell() const { return {{x.key(), y.key(), z.key()}}; }
 
+  std::size_t rows;  ///< padded
   OneCell x;
   OneCell y;
   OneCell z;

@@ -68,11 +68,12 @@ void sample_rows(const Octave& octave, const Points& grid, float* out) {
   }
 }
 
-/// Samples a kernel whose 2D form has the shortcut, taking it where it applies.
-template <template <int> class Kernel>
-void sample_kernel_by_rows(const Octave& octave, const Points& points, const Field& out) {
-  if (points.is_grid() && out.axes == 0) return sample_rows<Kernel<2>>(octave, points, out.value);
-  sample_kernel<Kernel>(octave, points, out);
+/// Samples a 2D kernel that has the shortcut, taking it where it applies.
+template <class Kernel>
+void sample_plane_by_rows(const Octave& octave, const Points& points, const Field& out) {
+  if (out.axes > 0) return store_samples<2, true>(Kernel{}, octave, points, out);
+  if (points.is_grid()) return sample_rows<Kernel>(octave, points, out.value);
+  store_samples<2, false>(Kernel{}, octave, points, out);
 }
 
 }  // namespace knoll::terrain::HWY_NAMESPACE

@@ -22,7 +22,7 @@ void split_positions(const double* positions, std::size_t count, const Octave& o
   const U stride = splat_word(key_strides[axis]);
   const U first_key = splat_word(octave.keys[axis]);
   for (std::size_t i = 0; i < count; i += lanes) {
-    const auto low = Load(doubles, positions + i) * frequency + offset;
+    const auto low = LoadU(doubles, positions + i) * frequency + offset;
     const auto low_cell = low + rounder;
     const auto low_rest = DemoteTo(narrow, low - (low_cell - rounder));
 #if HWY_TARGET == HWY_SCALAR
@@ -30,7 +30,7 @@ void split_positions(const double* positions, std::size_t count, const Octave& o
         splat_word(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(GetLane(low_cell))));
     const F rest = low_rest;
 #else
-    const auto high = Load(doubles, positions + i + lanes / 2) * frequency + offset;
+    const auto high = LoadU(doubles, positions + i + lanes / 2) * frequency + offset;
     const auto high_cell = high + rounder;
     const U index = ConcatEven(words, BitCast(words, high_cell), BitCast(words, low_cell));
     const F rest = Combine(floats, DemoteTo(narrow, high - (high_cell - rounder)), low_rest);

@@ -96,8 +96,8 @@ HWY_NOINLINE bool store_in_one_cell(const Octave& lattice, const Points& points,
   if (!patch.is_likely()) return false;
   const std::size_t count = points.count();
   const auto frequency = static_cast<float>(lattice.frequency);
-  HWY_ALIGN std::array<float, lane_group> rows;
-  for (std::size_t row = 0; row < lane_group; row += lanes)
+  HWY_ALIGN std::array<float, padded(patch_rows)> rows;
+  for (std::size_t row = 0; row < patch.rows; row += lanes)
     store(patch.z.fraction(row), &rows[row]);
   // Two short loops overlap their iterations better than one long one.
   Scratch scratch;
@@ -119,7 +119,8 @@ HWY_NOINLINE bool store_in_one_cell(const Octave& lattice, const Points& points,
 
 void find_stripes(const Octave& lattice, const Points& points, const Directions& across,
                   const float* shift_m, float* cosine, float* sine) {
-  if (is_small_patch(points) && store_in_one_cell(lattice, points, across, shift_m, cosine, sine)) {
+  if (points.row_levels != nullptr &&
+      store_in_one_cell(lattice, points, across, shift_m, cosine, sine)) {
     return;
   }
   (points.dims() == 2 ? store_stripes<2> : store_stripes<3>)(lattice, points, across, shift_m,

@@ -34,6 +34,7 @@ Noise folded(const params::Value& settings, int dims, float sign) {
     perlin(octave, points, out);
     fold(out, sign, rounding);
   };
+  noise.add = nullptr;
   noise.cost += 0.3;
   const Pace plain = *noise.pace;
   noise.pace = {plain.scattered + 0.2, plain.with_gradient + 0.3, plain.on_grid + 0.2};

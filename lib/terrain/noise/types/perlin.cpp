@@ -99,9 +99,9 @@ struct Perlin<3> {
   }
 };
 
-/// What a row of a sphere's grid takes from the third axis, for each of up to lane_group rows.
+/// What a row of a sphere's grid takes from the third axis, for each row of a patch.
 struct RowTerms {
-  using Column = std::array<float, lane_group>;
+  using Column = std::array<float, padded(patch_rows)>;
 
   HWY_ALIGN std::array<Column, 8> ramp;  ///< from each corner
   HWY_ALIGN Column weight;
@@ -116,7 +116,7 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
   if (!patch.is_likely()) return false;
   const Perlin<3>::Corners corners = Perlin<3>{}.prepare(patch.cell());
   RowTerms rows;
-  for (std::size_t row = 0; row < lane_group; row += lanes) {
+  for (std::size_t row = 0; row < patch.rows; row += lanes) {
     const F up = patch.z.fraction(row);
     KNOLL_UNROLL
     for (int corner = 0; corner < 8; ++corner) {
@@ -127,7 +127,7 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
     store(quintic_slope(up), &rows.weight_slope[row]);
   }
   // Three short loops overlap their iterations better than one long one.
-  HWY_ALIGN std::array<std::array<float, lane_group * lane_group>, 2> fractions;
+  HWY_ALIGN std::array<std::array<float, lane_group * patch_rows>, 2> fractions;
   for (std::size_t i = 0; i < count; i += lanes) {
     store(patch.x.fraction(i), &fractions[0][i]);
     store(patch.y.fraction(i), &fractions[1][i]);
@@ -149,28 +149,49 @@ HWY_NOINLINE bool sample_in_one_cell(const Octave& octave, const Points& points,
   return true;
 }
 
+/// Leaves the samples for bounded_at() to finish.
 template <bool WithGradient>
-void sample_in_space(const Octave& octave, const Points& points, const Field& given) {
-  const Field out = given;
-  if (!is_small_patch(points) || !sample_in_one_cell<WithGradient>(octave, points, out)) {
+void sample_unbounded(const Octave& octave, const Points& points, const Field& out) {
+  if (points.row_levels == nullptr || !sample_in_one_cell<WithGradient>(octave, points, out)) {
     store_samples<3, WithGradient>(Perlin<3>{}, octave, points, out);
   }
+}
+
+template <bool WithGradient>
+HWY_INLINE Sample<3> bounded_at(const Field& unbounded, std::size_t i) {
+  return softly_bounded(load_sample<WithGradient, 3>(unbounded, i), Perlin<3>::scale);
+}
+
+template <bool WithGradient>
+void sample_in_space(const Octave& octave, const Points& points, const Field out) {
+  sample_unbounded<WithGradient>(octave, points, out);
   for (std::size_t i = 0; i < out.count; i += lanes) {
-    const auto slope = [&](int axis) KNOLL_LAMBDA {
-      return WithGradient ? load(out.gradient[axis] + i) : splat(0);
-    };
-    const Sample<3> blend{load(out.value + i), Vector<3>::of(slope)};
-    store_sample<WithGradient>(softly_bounded(blend, Perlin<3>::scale), out, i);
+    store_sample<WithGradient>(bounded_at<WithGradient>(out, i), out, i);
+  }
+}
+
+template <bool WithGradient>
+void add_in_space(const Octave& octave, const Points& points, float amount, const Field sum) {
+  Scratch scratch;
+  const Field unbounded = scratch.field_like(sum);
+  sample_unbounded<WithGradient>(octave, points, unbounded);
+  const F per_metre = splat(amount * static_cast<float>(octave.frequency));
+  for (std::size_t i = 0; i < sum.count; i += lanes) {
+    const Sample<3> more = bounded_at<WithGradient>(unbounded, i);
+    const Sample<3> before = load_sample<WithGradient, 3>(sum, i);
+    store_sample<WithGradient>(
+        Sample<3>{before.value + more.value * amount, before.gradient + more.gradient * per_metre},
+        sum, i);
   }
 }
 
 void sample_perlin(const Octave& octave, const Points& points, const Field& out) {
-  if (points.dims() == 3) {
-    return (out.axes == 0 ? sample_in_space<false> : sample_in_space<true>)(octave, points, out);
-  }
-  if (out.axes > 0) return store_samples<2, true>(Perlin<2>{}, octave, points, out);
-  if (points.is_grid()) return sample_rows<Perlin<2>>(octave, points, out.value);
-  store_samples<2, false>(Perlin<2>{}, octave, points, out);
+  if (points.dims() == 2) return sample_plane_by_rows<Perlin<2>>(octave, points, out);
+  (out.axes == 0 ? sample_in_space<false> : sample_in_space<true>)(octave, points, out);
+}
+
+void add_perlin(const Octave& octave, const Points& points, float amount, const Field& sum) {
+  (sum.axes == 0 ? add_in_space<false> : add_in_space<true>)(octave, points, amount, sum);
 }
 
 }  // namespace
@@ -181,12 +202,18 @@ HWY_AFTER_NAMESPACE();
 namespace knoll::terrain {
 
 HWY_EXPORT(sample_perlin);
+HWY_EXPORT(add_perlin);
 
 Noise perlin_noise(int dims) {
+  if (dims == 2) {
+    return {.sample = KNOLL_DISPATCHED(sample_perlin),
+            .pace = Pace{1, 1.5, 0.25},
+            .has_grid_shortcut = true};
+  }
   return {.sample = KNOLL_DISPATCHED(sample_perlin),
-          .cost = dims == 2 ? 1.0 : 2.0,
-          .pace = dims == 2 ? Pace{1, 1.5, 0.25} : Pace{1.7, 2.6},
-          .has_grid_shortcut = dims == 2};
+          .add = KNOLL_DISPATCHED(add_perlin),
+          .cost = 2,
+          .pace = Pace{1.7, 2.6}};
 }
 
 NoiseType perlin_type() {

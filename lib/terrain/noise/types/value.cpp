@@ -53,7 +53,9 @@ struct Value {
 };
 
 void sample_value(const Octave& octave, const Points& points, const Field& out) {
-  sample_kernel_by_rows<Value>(octave, points, out);
+  if (points.dims() == 2) return sample_plane_by_rows<Value<2>>(octave, points, out);
+  if (out.axes == 0) return store_samples<3, false>(Value<3>{}, octave, points, out);
+  store_samples<3, true>(Value<3>{}, octave, points, out);
 }
 
 }  // namespace
