@@ -26,7 +26,8 @@ std::vector<double> centres(double low, double high, double step) {
   return positions;
 }
 
-/// For each place, how many steps of the grid lead to one of less weight, up to a few. Masks often
+/// For each place, how many steps of the grid lead to one of less weight or to the bounds, up
+/// to a few. Masks often
 /// give whole areas a weight of 1, and this prefers the middle of one to its rim.
 std::vector<std::uint8_t> room_around(const std::vector<float>& weights, std::size_t columns) {
   constexpr int most = 8;
@@ -35,6 +36,9 @@ std::vector<std::uint8_t> room_around(const std::vector<float>& weights, std::si
     room[i] = std::min<int>(room[i], weights[other] < weights[i] ? 0 : room[other] + 1);
   };
   for (std::size_t i = 0; i < room.size(); ++i) {
+    const bool is_outermost =
+        i < columns || i + columns >= room.size() || i % columns == 0 || (i + 1) % columns == 0;
+    if (is_outermost) room[i] = 0;
     if (i % columns > 0) limit_by(i, i - 1);
     if (i >= columns) limit_by(i, i - columns);
   }

@@ -137,10 +137,8 @@ std::vector<params::Param> raster_params(const std::string& usual_footprint) {
 
 terrain::Extent extent_of(const terrain::Terrain& terrain, const grid::Grid& grid,
                           double footprint) {
-  const double scale = terrain.ground_scale(grid.middle_z());
-  // As in Extent::of(), the row nearest the equator gives the size.
-  const double widest = terrain.ground_scale(std::clamp(0.0, grid.z(0), grid.z(grid.rows - 1)));
-  return terrain::Extent::grid(grid.columns, grid.rows, grid.spacing * widest, footprint * scale);
+  return terrain.extent({grid.x(0), grid.z(0), grid.x(grid.columns - 1), grid.z(grid.rows - 1)},
+                        static_cast<double>(grid.size()), footprint, true);
 }
 
 Raster Raster::read(const params::Value& settings, const terrain::Terrain& terrain,
@@ -161,6 +159,10 @@ Raster Raster::read(const params::Value& settings, const terrain::Terrain& terra
   if (raster.flat_sea && !raster.field.is_height()) {
     throw InputError("flat_sea",
                      "is for heights, and the field is " + params::quote(raster.field.name));
+  }
+  if (raster.precision_m > 0 && terrain.field(settings["field"].text).is_whole()) {
+    throw InputError("precision", fmt::format("would garble the field {}, whose values are codes",
+                                              raster.field.name));
   }
   if (raster.flat_sea && !raster.is_picture()) raster.field = terrain.field("surface");
   if (raster.encoding == Encoding::splat) {

@@ -86,6 +86,19 @@ void warn_of_terraces(const formats::Raster& raster, const Clipping& clipping) {
       relief_m, relief_m / step_m + 1, step_m));
 }
 
+/// A server would refuse such a raster, and say the same.
+void warn_of_needless_rivers(const terrain::Terrain& terrain, const formats::Raster& raster) {
+  constexpr double about_a_second = 4e8;
+  formats::Raster matched = raster;
+  matched.footprint = raster.grid.spacing;
+  const double times = raster.cost(terrain).cold() / matched.cost(terrain).cold();
+  if (!terrain.has_rivers() || times < 10 || raster.cost(terrain).cold() < about_a_second) return;
+  warn(
+      fmt::format("the finest rivers will be made under every sample, which is slow; "
+                  "--footprint {} would be about {:.0f} times as quick",
+                  matched.footprint, times));
+}
+
 }  // namespace
 
 std::vector<std::string> single_raster_extensions() {
@@ -108,6 +121,7 @@ void export_raster(const Value& flags, const world::World& world, int threads) {
 
   const bool force = flags["force"].flag();
   check_replaceable(output, force);
+  warn_of_needless_rivers(terrain, raster);
   const PartialFile partial(output);
   if (fits_range(flags)) raster.range = fitted_range(terrain, raster, threads);
   Clipping clipping(terrain, raster);

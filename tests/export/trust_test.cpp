@@ -270,5 +270,16 @@ TEST(ExportTrust, ClippingIsWarnedOfWithItsShare) {
   EXPECT_THAT(warnings("a.f32", level(101) + Arguments{"--samples", "9"}), by_world);
 }
 
+TEST(ExportTrust, ACoarseRasterOfAWorldWithRiversSuggestsAFootprint) {
+  const TempDir dir;
+  // It is all sea, so the work that is warned of is soon done.
+  const json file{{"layers", {{{"type", "constant"}, {"value", -50}}, {{"type", "drainage"}}}}};
+  const Arguments wide{
+      "--world", dir.write("sea.json", file.dump()), "--samples", "200", "--spacing", "1000"};
+  EXPECT_THAT(run_knoll(export_to(dir / "a.f32", wide)).err,
+              HasSubstr("--footprint 1000 would be"));
+  EXPECT_EQ(run_knoll(export_to(dir / "b.f32", wide + Arguments{"--footprint", "1000"})).err, "");
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -144,6 +144,11 @@ TEST(Sites, PreferTheMiddleOfAGoodAreaAndMayBeNone) {
       std::hypot(site["position"][0].get<double>() - 300, site["position"][2].get<double>() + 200),
       15);
   EXPECT_EQ(site["score"], 1);
+  // Where all of it is good, the bounds are the rim.
+  const Json all_good = Json::parse(R"({"bounds": [-75, -75, 75, 75], "samples": 15, "mask": []})");
+  const Json middle = post(path, all_good)["sites"].at(0)["position"];
+  EXPECT_EQ(middle[0], 0);
+  EXPECT_EQ(middle[2], 0);
   body["bounds"] = {-1000, 0, 0, 1000};
   EXPECT_EQ(post(path, body)["sites"], Json::array());
   EXPECT_THAT(

@@ -95,6 +95,11 @@ TEST(RiverRoutes, CesiumsWaterMaskHoldsTheRiver) {
   EXPECT_GT(std::ranges::count(mask, '\0'), 256 * 256 / 2);
 }
 
+TEST(RiverRoutes, RefuseToRoundTheKindsOfWater) {
+  EXPECT_THAT(refusal(isle() + "/chunks/0/0.f32?size=8&field=water&precision=2"),
+              HasSubstr("400 precision: would garble the field water"));
+}
+
 TEST(RiverRoutes, NameTheLayerThatAWorldLacks) {
   EXPECT_THAT(refusal("/worlds/hills/downstream?x=0&z=0"),
               HasSubstr("400 rivers come from a drainage layer"));
