@@ -103,5 +103,19 @@ TEST(DrawnRivers, FaultsNameThePlaceOrTheScaleThatWouldDo) {
       HasSubstr("has no line for a river"));
 }
 
+TEST(DrawnIsland, GetsValleysOfASizeToSuitIt) {
+  const auto land = [](const std::string& keys) {
+    return Sampled(R"({"type": "constant", "value": -20}, {"type": "constant", "value": 300,
+                       "mask": [{"type": "place", "place": "p", "max": -900, "falloff": 1100}]},
+                      {"type": "drainage")" +
+                       keys + "}",
+                   place_p(R"({"type": "Polygon", "coordinates":
+                       [[[-1000, -900], [1000, -900], [1000, 900], [-1000, 900], [-1000, -900]]]})"))
+        .square(-1000, -1000, 40, 50);
+  };
+  // The power of two that is nearest to a twentieth of 2 km.
+  EXPECT_TRUE(same_bits(land(""), land(R"(, "scale": 128)")));
+}
+
 }  // namespace
 }  // namespace knoll::test

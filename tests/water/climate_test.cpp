@@ -69,6 +69,16 @@ TEST(Climate, FeedsTheRiversUnlessTheyHaveRainOfTheirOwn) {
             greatest_flow(R"("rain": 300)", R"(, "rain": 800)"));
 }
 
+TEST(Climate, FadesToItsMeanOnAPlaneAsOneZoomsOut) {
+  const Sampled world(uplands + R"({"type": "constant", "value": 0})",
+                      R"("climate": {"scale": 2000},)");
+  const auto mean_at = [&](const char* field, double footprint) {
+    return mean(Square(3e5, -2e5, 4000, 128, footprint).of(world, field));
+  };
+  EXPECT_NEAR(mean_at("rain", 4000) / mean_at("rain", 2000), 1, 0.15);
+  EXPECT_NEAR(mean_at("temperature", 4000), mean_at("temperature", 2000), 1);
+}
+
 TEST(Climate, FeedsFewRiversWhereSnowDoesNotMelt) {
   const auto greatest_flow = [](const std::string& latitude) {
     const Sampled world(island + drainage(R"("min_flow": 0.0001)"),

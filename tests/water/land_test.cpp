@@ -1,6 +1,7 @@
 // The ground that a drainage layer leaves.
 #include <gmock/gmock.h>
 
+#include "tests/terrain/bundled.hpp"
 #include "tests/water/hollows.hpp"
 #include "tests/water/worlds.hpp"
 
@@ -76,6 +77,40 @@ TEST(Land, HasNoStepAtPagesProvincesOrTheEdgesOfFaces) {
   EXPECT_LT(worst_step(globe(), eighth, corner_z, 8000, true), 0.1);
   EXPECT_LT(worst_step(globe(), eighth, corner_z, 8000, false), 0.1);
   EXPECT_LT(worst_step(globe(), 4 * eighth, 1e6, 8000, true), 0.1);
+}
+
+/// A slope halves when a step of the grid is halved, but a cliff with no width does not. This
+/// narrows in on the sharpest changes of slope along x, and gives the most height that is left.
+double highest_step_m(const Sampled& world, const Square& square) {
+  const Heights heights = square.of(world);
+  std::vector<std::pair<float, int>> kinks;
+  for (int i = 1; i + 2 < std::ssize(heights); ++i) {
+    if ((i + 2) % square.side < 3) continue;
+    kinks.emplace_back(
+        std::abs(3 * (heights[i + 1] - heights[i]) - (heights[i + 2] - heights[i - 1])), i);
+  }
+  std::ranges::sort(kinks, std::greater{});
+  double highest_m = 0;
+  for (const auto& [kink, i] : std::span(kinks).first(150)) {
+    const double z = square.z[i / square.side];
+    std::array x = {square.x[i % square.side], square.x[i % square.side + 1]};
+    std::array ends = {heights[i], heights[i + 1]};
+    while (x[1] - x[0] > 1e-3) {
+      const double middle = (x[0] + x[1]) / 2;
+      const float height = world.at(middle, z);
+      const int side = std::abs(height - ends[0]) > std::abs(height - ends[1]) ? 1 : 0;
+      x[side] = middle;
+      ends[side] = height;
+    }
+    highest_m = std::max<double>(highest_m, std::abs(ends[1] - ends[0]));
+  }
+  return highest_m;
+}
+
+TEST(Land, HasNoStepWhereAHillsideOrABankEnds) {
+  EXPECT_LT(highest_step_m(bundled("isle", 13), Square(-1500, -2500, 4, 300, 0)), 0.1);
+  EXPECT_LT(highest_step_m(bundled("wilds", 12), Square(-400, 600, 2, 300, 0)), 0.1);
+  EXPECT_LT(highest_step_m(bundled("wilds", 13), Square(140, 150, 1, 300, 0)), 0.1);
 }
 
 TEST(Land, IsOnePlaceAtAPoleAndAt180Degrees) {

@@ -185,6 +185,8 @@ TEST(Network, RefusesSettingsThatNeedTooManyNodesOrCannotWork) {
   EXPECT_THAT(refusal(drainage(R"("scale": 100, "finest": 200)"), ""),
               HasSubstr("must not be above scale"));
   EXPECT_THAT(refusal(drainage(R"("opacity": 0.9)"), ""), HasSubstr("lower relief"));
+  EXPECT_THAT(refusal(drainage(R"("cut": 0.5, "keep_mean": true)"), ""),
+              HasSubstr("/layers/0/cut: has no effect with keep_mean"));
   EXPECT_THAT(refusal(drainage(R"("level": 200)"), ""), HasSubstr("raise finest"));
   EXPECT_THAT(refusal(R"({"type": "group", "layers": [)" + drainage() + "]}", ""),
               HasSubstr("drainage"));

@@ -60,7 +60,7 @@ TEST(Terra, HasSeaCliffsOnAnOpenCoastAndNoMoatsInAnEstuaryOrBehindADelta) {
   };
   EXPECT_GT(platform(602, -2966000, -4273500), 100);
   EXPECT_LT(platform(541, -6112300, -3044900), 10);
-  EXPECT_LT(platform(608, -643500, 821500), 10);
+  EXPECT_LT(platform(704, -5836500, 5373300), 10);
 }
 
 TEST(Highlands, IsDryAtTheOriginAndKeepsItsObjectsOutOfTheWater) {

@@ -147,9 +147,18 @@ void even_out(std::span<Climatic> row) {
 
 }  // namespace
 
-Climatic usual_climate(const Weather& weather) {
-  return {sea_level_warmth(weather, weather.latitude),
-          (0.2F + 0.8F * weather.inland) * weather.rain_mm, 0};
+UsualClimate::UsualClimate(const Weather& weather, const Below& below) {
+  constexpr int half = Chart::plane_columns / 2;
+  const Surveyor surveyor(weather, below, -half, Chart::plane_columns);
+  float total = 0;
+  for (std::int64_t k = -half; k <= half; ++k) {
+    for (const Climatic& node : surveyor.row(k * std::abs(k))) {
+      // The sea counts only in a world that has nothing else.
+      const float weight = node.height_m > 0 ? 1 : 1e-6F;
+      total += weight;
+      mean = mixed(mean, node, weight / total);
+    }
+  }
 }
 
 double Chart::samples(int dims) {

@@ -38,8 +38,15 @@ struct Climatics {
   float* height_m;
 };
 
-/// What a plane has at a footprint too wide to show its charts.
-Climatic usual_climate(const Weather& weather);
+/// What a plane has at a footprint too wide to show its charts: the mean over the land in a few
+/// dozen rows of nodes, near the origin and far from it. It takes as much work as a chart.
+struct UsualClimate : Region {
+  UsualClimate(const Weather& weather, const Below& below);
+
+  std::size_t bytes() const { return sizeof(UsualClimate); }
+
+  Climatic mean = {};
+};
 
 /// On a sphere, columns run east from 180 degrees and rows south from the pole. On a plane, columns
 /// run downwind. The last row and column are the next chart's first.

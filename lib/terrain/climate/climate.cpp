@@ -9,6 +9,7 @@
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/scales.hpp"
 #include "terrain/eval/source.hpp"
+#include "terrain/placed/drawn_width.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -28,10 +29,10 @@ void refuse_keys_of_planes(const Value& settings) {
   }
 }
 
-double cell_of(const Value& settings, const Stack& ground, int dims) {
-  if (dims == 3) return math::circumference_m / Chart::sphere_columns;
+double cell_of(const Value& settings, const Stack& ground, const Context& context) {
+  if (context.dims == 3) return math::circumference_m / Chart::sphere_columns;
   if (settings["scale"].present) return settings["scale"].number();
-  return cell_to_suit(ground.traits().widest_m, 16);
+  return cell_to_suit(widest_or_drawn_m(ground.traits().widest_m, context), 16);
 }
 
 /// How much of a plane's charts shows: all at a footprint of one cell, and none at two.
@@ -85,7 +86,7 @@ Param climate_key() {
 Climate::Climate(const Value& settings, Stack ground, const Context& context)
     : ground_(std::move(ground)),
       weather_{.dims = context.dims,
-               .cell_m = cell_of(settings, ground_, context.dims),
+               .cell_m = cell_of(settings, ground_, context),
                .sea_level = static_cast<float>(context.sea_level),
                .equator_c = settings["equator"].real(),
                .pole_c = settings["pole"].real(),
@@ -133,8 +134,10 @@ void Climate::look_up_sphere(const Visit& visit, const Block& block, const Clima
 }
 
 void Climate::look_up_plane(const Visit& visit, const Block& block, const Climatics& out) const {
-  const Climatic usual = usual_climate(weather_);
   const float share = shown(weather_.cell_m, block.detail.most);
+  const auto survey = [&] { return UsualClimate(weather_, {ground_, ground_.size(), visit}); };
+  const Climatic usual =
+      share < 1 ? visit.region<UsualClimate>(key_ + 'u', survey)->mean : Climatic{};
   const auto [x, z, unused] = block.points.coordinates();
   const double per_metre = 1 / (weather_.cell_m * Chart::plane_columns);
   const auto [sin, cos] = weather_.downwind;
@@ -156,7 +159,7 @@ void Climate::look_up_plane(const Visit& visit, const Block& block, const Climat
     }
     out.warmth_c[i] = share * here.warmth_c + (1 - share) * usual.warmth_c;
     out.rain_mm[i] = share * here.rain_mm + (1 - share) * usual.rain_mm;
-    out.height_m[i] = share * here.height_m;
+    out.height_m[i] = share * here.height_m + (1 - share) * usual.height_m;
   }
 }
 
@@ -251,8 +254,9 @@ Node Climate::rain_measure() const {
 
 double Climate::cost(const Extent& extent) const {
   const bool is_sphere = weather_.dims == 3;
-  if (!is_sphere && shown(weather_.cell_m, sharpness_of(extent.footprint_m)) == 0) return 0;
-  const double charts = is_sphere ? 1 : extent.squares(Chart::plane_columns * weather_.cell_m, 0);
+  const float share = shown(weather_.cell_m, sharpness_of(extent.footprint_m));
+  const double in_view = share > 0 ? extent.squares(Chart::plane_columns * weather_.cell_m, 0) : 0;
+  const double charts = is_sphere ? 1 : in_view + (share < 1 ? 1 : 0);
   Extent nodes = extent;
   nodes.count = charts * Chart::samples(weather_.dims);
   nodes.footprint_m = weather_.cell_m;

@@ -3,6 +3,7 @@
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/lie.hpp"
+#include "terrain/water/watershed.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -29,7 +30,7 @@ struct Shore {
     std::size_t index = depth - 1;
     while (!stack.step(index).watershed) --index;
     const Field old_sea = scratch.field_like(open);
-    fill(old_sea, sea_level - static_cast<float>(stack.step(index).traits.drowned_m));
+    fill(old_sea, stack.step(index).watershed->network().landform().sea_level);
     while (++index < depth) stack.carry(visit, index, ground.block(), old_sea.value);
     each_point(open.count, [=, *this, outfall = ground.waters().outfall](std::size_t i) {
       const float drowned_m = greater(sea_level - old_sea.value[i], 0);
@@ -40,9 +41,11 @@ struct Shore {
 
   void operator()(const Ground& ground, const Field& out) const {
     copy(ground.at(), out);
-    // No cliff is higher than its retreat, and neither it nor a beach changes the ground above it.
-    const float lowest_m = extent(out.value, out.count).first - sea_level;
-    if (lowest_m > 1.01F * greater(retreat_m, 8 * beach_m) + 1) return;
+    // No cliff is higher than its retreat, and neither it nor a beach changes the ground above it,
+    // or the sea's floor below them.
+    const auto [lowest, highest] = extent(out.value, out.count);
+    if (lowest - sea_level > 1.01F * greater(retreat_m, 8 * beach_m) + 1) return;
+    if (sea_level - highest > 1.01F * greater(platform_depth_m, 8 * beach_m) + 1) return;
     Scratch scratch;
     const Lie lie = lie_of(scratch, ground, sea_level);
     const float* open = openness(scratch, ground);

@@ -16,6 +16,8 @@ Channel::Channel(const Canvas& canvas, const Reach& reach) : Line(reach), room(r
   half_m = run(landform.half_width_m(head.flow), landform.half_width_m(foot.flow));
   depth_m = run(landform.depth_m(head.flow), landform.depth_m(foot.flow));
   flow = run(head.flow, foot.flow);
+  const float lacking = landform.least_flow - head.flow;
+  spring = lacking > 0 ? lacking / greater(flow.change, lacking) : 0;
   level = run(head.level, foot.level);
   floor = run(head.floor, foot.floor);
 

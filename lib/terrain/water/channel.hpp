@@ -29,6 +29,7 @@ struct Channel : Line {
   Meanders meanders;
   float bound_m;  ///< channel_reach_m() at a footprint of 0
   float limit_m;
+  float spring;  ///< the share of the way along at which it gathers enough flow to be wet
   float least_level;
   float widest_half_m;
   float stray_m;  ///< the most that its course can lie from its line

@@ -25,6 +25,11 @@ HWY_INLINE F offset_of(const Channel& channel, F t) {
   return Min(Max(offset_m, taper * -channel.room[0]), taper * channel.room[1]);
 }
 
+/// Holds a share of the way along to the part of the reach that has a river.
+HWY_INLINE F wet_share(const Channel& channel, F t) {
+  return at_most(at_least(t, channel.spring), 1);
+}
+
 /// One reach's river at the points. Each stage fills in the next few members.
 struct River {
   Beside at;
@@ -35,6 +40,10 @@ struct River {
 
   F distance_m;  ///< from its middle line
   F half_m;
+
+  F level;
+  F bank;  ///< the height of its bed or its bank
+  F free;  ///< how far that has given way to the ground; above 1 where it has no say
 
   const Channel* channel;
 };
@@ -68,7 +77,7 @@ HWY_INLINE Rivers find_nearest(Rivers rivers, F footprint) {
   constexpr float step = 1.0F / 256;
   for (River& river : rivers) {
     const Channel& channel = *river.channel;
-    const F t = share_of(river.at.u * channel.per_metre);
+    const F t = wet_share(channel, river.at.u * channel.per_metre);
     const F ahead = IfThenElse(t < splat(0.5F), splat(step), splat(-step));
     river.t = t;
     river.offset_m = offset_of(channel, t);
@@ -82,7 +91,7 @@ HWY_INLINE Rivers find_nearest(Rivers rivers, F footprint) {
     const F past = (river.at.u * channel.per_metre - river.t) * channel.length_m;
     const F v = river.at.v - river.offset_m;
     const F slide = (past + v * heading) / (heading * heading + 1) * channel.per_metre;
-    const F nearest = share_of(river.t + slide);
+    const F nearest = wet_share(channel, river.t + slide);
     const F moved_m = (nearest - river.t) * channel.length_m;
     const F u_m = past - moved_m;
     const F v_m = v - moved_m * heading;
@@ -99,19 +108,42 @@ HWY_INLINE Rivers find_nearest(Rivers rivers, F footprint) {
   return {rivers.data(), next};
 }
 
+struct Ceiling {
+  F height;
+  F level;  ///< of the river that sets it
+};
+
+/// Each river cuts down to its bank, and less and less beyond. `ground` has all the banks on it
+/// already, so that no cut ends in a step against another river's.
+HWY_INLINE Ceiling ceiling_over(Rivers rivers, F ground) {
+  Ceiling lowest{splat(3e9F), splat(3e9F)};
+  for (const River& near : rivers) {
+    const F height = lerp(near.bank, Max(ground, near.bank), near.free);
+    const auto is_lower =
+        Or(height < lowest.height, And(height == lowest.height, near.level < lowest.level));
+    const auto takes_over = And(near.free <= splat(1), is_lower);
+    lowest = {IfThenElse(takes_over, height, lowest.height),
+              IfThenElse(takes_over, near.level, lowest.level)};
+  }
+  return lowest;
+}
+
 HWY_INLINE void cut(const Landform& landform, Rivers rivers, const Brush& brush, std::size_t i) {
   const float lowest_film = landform.tide() + 0.1F;
   const F ground = load(brush[Sheet::height] + i);
   const F footprint = load(brush[Sheet::footprint] + i);
+  const F kind = load(brush[Sheet::kind] + i);
+  const F outfall = load(brush[Sheet::outfall] + i);
+  F outfall_raised = splat(0);
   F raised = splat(0);
-  F ceiling = splat(3e9F);
   F best = splat(0);
   F level = splat(0);
   F film = splat(0);
+  F own_bed = splat(0);
   F looseness = splat(0);
   F flow = splat(0);
   F cover = splat(0);
-  for (const River& near : rivers) {
+  for (River& near : rivers) {
     const Channel& channel = *near.channel;
     const F t = near.t;
     const F distance_m = near.distance_m;
@@ -122,9 +154,8 @@ HWY_INLINE void cut(const Landform& landform, Rivers rivers, const Brush& brush,
     const auto is_reached = near.at.square_m < reach_m * reach_m;
     const F strength =
         share_of((half_m * (2 * faintest_river) - footprint) / (footprint * 3 + 1e-9F));
-    const F own_flow = along(channel.flow, t);
-    const auto is_shown =
-        And(And(is_reached, strength > splat(0)), own_flow >= splat(landform.least_flow));
+    const F own_flow = at_least(along(channel.flow, t), landform.least_flow);
+    const auto is_shown = And(is_reached, strength > splat(0));
     const F own_level = at_least(along(channel.level, t), channel.least_level);
     const F floor = along(channel.floor, t);
 
@@ -143,9 +174,18 @@ HWY_INLINE void cut(const Landform& landform, Rivers rivers, const Brush& brush,
     const F bank = bed + at_least(floor - own_level, 0) * filled * (climb * (2 - climb));
     const F free = cubic(out);
     const auto is_near = And(is_shown, inland < splat(1));
-    ceiling = Min(ceiling, IfThenElse(is_near, lerp(bank, Max(ground, bank), free), ceiling));
-    const F is_ashore = share_of((floor - own_level) * 10);
+    near.level = own_level;
+    near.bank = bank;
+    near.free = IfThenElse(is_near, free, splat(2));
+    // A river needs no bank under a lake or the sea, but has one wherever it strays from the lake.
+    const F clear_m = Max(floor - own_level, own_level - channel.least_level);
+    const auto is_astray =
+        And(kind == splat(0), splat(channel.least_level) > splat(landform.sea_level));
+    const F is_ashore = IfThenElse(is_astray, splat(1), share_of(clear_m * 10));
     raised = Max(raised, IfThenElseZero(is_near, (bank - ground) * (1 - free) * is_ashore));
+    // A bank drains to its own river, so later layers that fade toward the water leave it whole.
+    outfall_raised =
+        Max(outfall_raised, IfThenElseZero(is_near, (own_level - outfall) * (1 - free) * filled));
 
     const F within_m = IfThenElseZero(is_shown, shown_m - distance_m + half_m * 1e-3F);
     const auto is_tie = And(within_m == best, own_level + own_flow > level + flow);
@@ -153,22 +193,30 @@ HWY_INLINE void cut(const Landform& landform, Rivers rivers, const Brush& brush,
     best = IfThenElse(is_in, within_m, best);
     level = IfThenElse(is_in, own_level, level);
     film = IfThenElse(is_in, film_m, film);
+    own_bed = IfThenElse(is_in, bed, own_bed);
     looseness = IfThenElse(is_in, 1 - filled, looseness);
     flow = IfThenElse(is_in, own_flow, flow);
     const F blurred = share_of((shown_m - distance_m) / (footprint * 0.5F + 1e-9F));
     cover = Max(cover, IfThenElseZero(is_shown, blurred * strength * Sqrt(Sqrt(share))));
   }
+  const auto [ceiling, lowest_level] = ceiling_over(rivers, ground + raised);
   const F height = Min(ground + raised, ceiling);
   const F lake_level = load(brush[Sheet::level] + i);
-  const F kind = load(brush[Sheet::kind] + i);
   const auto in_lake = And(kind > splat(0), And(ground < lake_level, level <= lake_level + 0.01F));
   // A channel at sea level belongs to the sea, and is dry if a later layer lifts it out.
   const auto in_river = AndNot(in_lake, And(best > splat(0), level > splat(landform.sea_level)));
+  // Where the bank of a lower river has cut its bed away, a river falls with the bed.
+  const F fall_m = Min(own_bed - ceiling, level + film - lowest_level);
   store(height, brush[Sheet::height] + i);
-  store(IfThenElse(in_river, splat(river), kind), brush[Sheet::kind] + i);
-  store(IfThenElse(in_river, level + film, lake_level), brush[Sheet::level] + i);
+  // The same cut in the rim of a lake leaves it dry.
+  const auto is_rim =
+      And(And(ground >= lake_level, height < lake_level), lowest_level < lake_level - 0.01F);
+  store(IfThenElse(in_river, splat(river), IfThenZeroElse(is_rim, kind)), brush[Sheet::kind] + i);
+  store(IfThenElse(in_river, level + film - at_least(fall_m, 0), lake_level),
+        brush[Sheet::level] + i);
   store(IfThenElseZero(in_river, flow), brush[Sheet::flow] + i);
   store(IfThenElseZero(in_river, cover), brush[Sheet::cover] + i);
+  store(outfall + outfall_raised, brush[Sheet::outfall] + i);
   store(looseness, brush[Sheet::looseness] + i);
 }
 

@@ -3,6 +3,7 @@
 
 #include "params/fault.hpp"
 #include "terrain/eval/source.hpp"
+#include "terrain/placed/drawn_width.hpp"
 #include "terrain/water/drawn_rivers.hpp"
 #include "terrain/water/watershed.hpp"
 
@@ -33,10 +34,10 @@ double scale_of(const Value& settings, const Context& context) {
   }
   if (given.present) return given.number();
   if (context.dims == 3) return 72e3;
-  const double scale_m = cell_to_suit(context.widest_below_m, 8);
+  const double widest_m = widest_or_drawn_m(context.widest_below_m, context);
+  const double scale_m = cell_to_suit(widest_m, 8);
   const Value& finest = settings["finest"];
-  return finest.present && context.widest_below_m > 0 ? std::max(scale_m, finest.number())
-                                                      : scale_m;
+  return finest.present && widest_m > 0 ? std::max(scale_m, finest.number()) : scale_m;
 }
 
 int last_level_of(const Value& settings, double scale_m) {
@@ -103,7 +104,6 @@ Node compile_drainage(const Value& settings, const Context& context) {
                 .suits_grids = false,
                 .reads = std::vector<Read>(keeps_detail ? 1 : 0),
                 .resamples = keeps_detail ? 1 : 2,
-                .drowned_m = settings["estuaries"].number(),
                 .setups = {setup}};
   // The nodes' reads of the ground below are set-up work. Declaring them bounds how layers nest.
   traits.cost += masks / 16;
@@ -116,8 +116,12 @@ Node compile_drainage(const Value& settings, const Context& context) {
           traits, watershed};
 }
 
-/// Either would part the ground from the water, and leave every river buried.
 void check_drainage(const Value& layer, const Fail& fail) {
+  const Value& keep_mean = layer["keep_mean"];
+  if (layer["cut"].given && keep_mean.present && keep_mean.flag()) {
+    fail(layer["cut"], "has no effect with keep_mean; leave one of them out");
+  }
+  // Either of these would part the ground from the water.
   const Value& opacity = layer["opacity"];
   if (opacity.present && opacity.number() > 0 && opacity.number() < 1) {
     fail(opacity, "would bury the rivers; for gentler valleys, lower relief and cut");
@@ -140,10 +144,11 @@ SourceType drainage_type() {
       "drainage",
       "Cuts the ground below into branching valleys, with rivers that run down to the sea, and "
       "lakes.",
-      {number("scale", 8, largest_scale_m,
-              "The cell in which the largest rivers are traced. By default, 72 km on a sphere, and "
-              "on a "
-              "plane about a twentieth of the widest noise or shape below.")
+      {number(
+           "scale", 8, largest_scale_m,
+           "The cell in which the largest rivers are traced. By default, 72 km on a sphere. On a "
+           "plane it is about a twentieth of the widest noise or shape below, or failing that "
+           "of the widest place that those layers name, or else 2,048 m.")
            .in("m")
            .logarithmic()
            .usually(100, 100000),
@@ -157,7 +162,8 @@ SourceType drainage_type() {
        number("cut", 0, 0.9, "The share of the ground's height that the valleys carry away.")
            .otherwise("0.3"),
        flag("keep_mean",
-            "Raise ridges as much as valleys are cut, so that mean heights stay as they are."),
+            "Raise ridges as much as valleys are cut, so that mean heights stay as they are. It "
+            "cannot go with `cut`."),
        flag("keep_detail",
             "Keep the ground's own detail between the valleys. Without it, the ground below is "
             "read only at the network's nodes and near the coast, which is quicker.")

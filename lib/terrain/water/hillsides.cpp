@@ -94,17 +94,15 @@ HWY_INLINE void find(const Canvas& canvas, std::span<const Stroke* const> stroke
                      const Brush& brush, std::array<Hillside*, vectors_a_brush>& ends) {
   const auto radius_m = static_cast<float>(hillside_reach) * canvas.cell_m;
   const float per_square_m = 1 / (radius_m * radius_m);
-  const float* x = brush.at(0);
-  const float* y = brush.at(1);
-  const float* z = brush.at(2);
+  Vector<3> points[vectors_a_brush];  // NOLINT(modernize-avoid-c-arrays)
+  for (std::size_t k = 0; k < vectors_a_brush; ++k) points[k] = points_of(brush, k * lanes);
   for (const Stroke* shared : strokes) {
     const auto* flank = static_cast<const Flank*>(shared->line);
     // The compiler can keep a copy in registers, where any store might change the original.
     const Line line = *flank;
     const Stroke stroke{shared->from, 0, &line};
     for (std::size_t k = 0; k < vectors_a_brush; ++k) {
-      const Beside at =
-          beside(stroke, {{load(x + k * lanes), load(y + k * lanes), load(z + k * lanes)}});
+      const Beside at = beside(stroke, points[k]);
       const F edge = at.square_m * per_square_m;
       Hillside*& next = ends[k];
       next->onward = at.u * line.per_metre;
@@ -189,24 +187,30 @@ HWY_INLINE F sum_of(Hillsides hillsides, const Value& value) {
   return sum;
 }
 
-/// Holds a lake in. Where its reaches give way to others, the ground is raised to just above it.
-/// Returns the lake's level where it may be wet, and no_lake elsewhere.
-F hold_lake(Hillsides hillsides, F weight, F& height) {
-  F level = splat(no_lake);
-  F nearest = splat(0);
-  for (const Hillside& at : hillsides) {
-    if (at.flank->lake == no_lake) continue;
-    level = IfThenElse(at.nearness > nearest, splat(at.flank->lake), level);
-    nearest = Max(nearest, at.nearness);
+/// Holds lakes in. Where the reaches of one give way to others, or the coast comes so near that no
+/// land may stand as high as it, the ground is raised to just above it. `highest` is that limit.
+/// The rim and all within it drain to the lake. Returns the level of a lake where it may be wet,
+/// and no_lake elsewhere.
+F hold_lakes(Hillsides hillsides, F weight, F highest, float sea_level, F& height, F& outfall) {
+  const F unheld = height;
+  const F beyond = outfall;
+  F wet_level = splat(no_lake);
+  for (auto first = hillsides.begin(); first != hillsides.end(); ++first) {
+    const float level = first->flank->lake;
+    const auto is_same = [level](const Hillside& at) { return at.flank->lake == level; };
+    if (level == no_lake || std::any_of(hillsides.begin(), first, is_same)) continue;
+    F own = splat(0);
+    for (const Hillside& at : Hillsides(first, hillsides.end())) {
+      if (is_same(at)) own += at.nearness;
+    }
+    const F room = (highest - sea_level) * (1 / std::max(level - sea_level, 1e-3F));
+    const F share = Min(own / weight, Max(room * 0.5F, room * 1.5F - 1));
+    const F rim = cubic(share_of(1.1F - Abs(share - 0.5F) * 2.6F));
+    height = Max(height, unheld + at_least(level + 0.3F - unheld, 0) * rim);
+    outfall = Max(outfall, beyond + (level - beyond) * share_of(share * 2.2F));
+    wet_level = IfThenElse(share > splat(0.5F), at_least(wet_level, level), wet_level);
   }
-  F own = splat(0);
-  for (const Hillside& at : hillsides) {
-    own += IfThenElseZero(level == splat(at.flank->lake), at.nearness);
-  }
-  const F share = own / weight;
-  const F rim = cubic(share_of(1.1F - Abs(share - 0.5F) * 2.6F));
-  height += at_least(level + 0.3F - height, 0) * rim;
-  return IfThenElse(share > splat(0.5F), level, splat(no_lake));
+  return wet_level;
 }
 
 /// The hillsides as one.
@@ -237,10 +241,19 @@ HWY_INLINE Joined join(const Canvas& canvas, Hillsides hillsides, F lowest) {
   }
   const F per_weight = 1 / (weight + 1e-20F);
   rounding = rounding * per_weight;
+  // The lowest hillside may be at the edge of its reach. The nearer that it is to that, the less it
+  // counts as being below the mean, so that the ground has no step where it ends.
+  const F mean = lowest + spread_m * per_weight;
+  spread_m = zero;
+  for (const Hillside& at : hillsides) {
+    const F square = at.edge * at.edge;
+    spread_m = Max(spread_m, (1 - square * square) * (mean - at.rank));
+  }
+  lowest = mean - spread_m;
   // A low plain would undercut a high valley beside it, and leave a cliff. So hillsides that lie
   // further apart than their slopes can explain are joined more gradually.
   const F round_m = rounding * (canvas.landform.roundness * 0.6F * canvas.cell_m);
-  const F step_m = at_least(spread_m * per_weight - round_m * 1.2F, 0);
+  const F step_m = at_least(spread_m - round_m * 1.2F, 0);
   const F per_rounding = (1.0F / 12) / (round_m + step_m * 0.9F + 1e-3F);
   F total = splat(1e-37F);
   F rise = zero;
@@ -333,9 +346,6 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Bru
   // Far from every reach, as on a small island, the ground is left as it is.
   const F support = IfThenElseZero(is_reached, land.weight / (land.weight + faint_nearness));
   height = lerp(ground, height, support);
-  const F lake_level = has(Flank::has_lake)
-                           ? hold_lake(hillsides, land.weight + faint_nearness, height)
-                           : splat(no_lake);
 
   // The coast stays where the layers below put it.
   const F lift =
@@ -343,16 +353,20 @@ HWY_INLINE void paint_lanes(const Canvas& canvas, Hillsides hillsides, const Bru
                                        return along(at.flank->lift, at.t);
                                      });
   const F ashore = at_least(ground + lift - sea_level, 0);
-  store(Min(height, ground + lift + ashore * (Landform::coast_steepness - 1)),
-        brush[Sheet::height] + i);
+  const F highest = ground + lift + ashore * (Landform::coast_steepness - 1);
+  height = Min(height, highest);
+  F outfall = lerp(splat(sea_level), IfThenElseZero(is_reached, land.outfall), support);
+  const F lake_level = has(Flank::has_lake) ? hold_lakes(hillsides, land.weight + faint_nearness,
+                                                         highest, sea_level, height, outfall)
+                                            : splat(no_lake);
+  store(height, brush[Sheet::height] + i);
   store(inland, brush[Sheet::inland] + i);
   const auto is_lake = lake_level > splat(no_lake);
   store(IfThenElseZero(is_lake, splat(lake)), brush[Sheet::kind] + i);
   store(IfThenElseZero(is_lake, lake_level), brush[Sheet::level] + i);
   store(zero, brush[Sheet::flow] + i);
   store(zero, brush[Sheet::cover] + i);
-  store(lerp(splat(sea_level), IfThenElseZero(is_reached, land.outfall), support),
-        brush[Sheet::outfall] + i);
+  store(outfall, brush[Sheet::outfall] + i);
   if (canvas.for_nodes) {
     const F slope = mean_of([](const Hillside& at) KNOLL_LAMBDA { return at.steepness * at.open; });
     const F rock = mean_of([](const Hillside& at) KNOLL_LAMBDA { return splat(at.flank->rock); });

@@ -1,11 +1,22 @@
 #include "terrain/water/lakes.hpp"
 
+#include <ranges>
+
 namespace knoll::terrain {
 namespace {
 
 /// In land with no sea, a hollow of this many nodes has no outlet. Draining it would take a gorge
 /// all the way to the lowest ground.
 constexpr std::size_t smallest_closed_basin = 16;
+
+/// A lake stands no more than this many times as far above the sea as any ground that it covers.
+/// That leaves a margin within Landform::coast_steepness, beyond which no land could hold it in.
+constexpr float highest_over_bed = 2.6F;
+/// The sea may come between nodes, so the ground is probed along rays from a lake's lowest few.
+constexpr std::size_t most_probed = 32;
+constexpr std::array<double, 4> probe_cells = {0.25, 0.5, 0.8, 1.15};
+constexpr std::array<std::array<double, 2>, 8> probe_ways = {
+    {{1, 0}, {0.7, 0.7}, {0, 1}, {-0.7, 0.7}, {-1, 0}, {-0.7, -0.7}, {0, -1}, {0.7, -0.7}}};
 
 /// The land that claim() takes, as far as it can be reached from `start` over such land.
 template <class Claim>
@@ -23,8 +34,11 @@ std::vector<std::uint32_t> spread(const RootGraph& graph, std::uint32_t start, c
 
 class Hollows {
  public:
-  Hollows(const RootGraph& graph, const Landform& landform)
+  Hollows(const RootGraph& graph, const Lattice& lattice, const Landform& landform,
+          const Bedrock& bedrock)
       : graph_(graph),
+        lattice_(lattice),
+        bedrock_(bedrock),
         landform_(landform),
         ground_(graph.nodes.size()),
         is_seen_(graph.nodes.size()),
@@ -56,6 +70,39 @@ class Hollows {
   }
 
  private:
+  /// The highest that a lake may stand over ground of this height.
+  float highest_over(float ground) const {
+    return landform_.sea_level + highest_over_bed * (ground - landform_.sea_level);
+  }
+
+  /// Lowers the level of a lake over some nodes until it would reach no ground that is too low.
+  float clear_of_sea(std::vector<std::uint32_t> nodes, float level) const {
+    std::ranges::sort(nodes, {}, [&](std::uint32_t k) { return std::pair{ground_[k], k}; });
+    level = std::min(level, highest_over(ground_[nodes.front()]));
+    std::vector<Vec> probes;
+    for (const std::uint32_t k : nodes | std::views::take(most_probed)) {
+      // Between nodes, the ground may dip about as far as it differs from one to the next.
+      const auto may_dip = [&](const RootGraph::Link& link) {
+        return highest_over(ground_[k] - std::abs(ground_[link.to] - ground_[k])) < level;
+      };
+      if (ground_[k] >= level || std::ranges::none_of(graph_.links_of(k), may_dip)) continue;
+      const Window view = lattice_.around(graph_.nodes[k].site.at, 0);
+      for (const auto& [across, down] : probe_ways) {
+        const Vec way = (view.across * across + view.down * down) * lattice_.cell_m();
+        for (const double cells : probe_cells) {
+          probes.push_back(lattice_.settled(view.centre + way * cells));
+        }
+      }
+    }
+    const std::vector<float> heights = bedrock_.heights(probes, lattice_.cell_m() / 8);
+    float sill = 0;
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+      sill = i % probe_cells.size() == 0 ? heights[i] : std::max(sill, heights[i]);
+      level = std::min(level, std::max(sill, highest_over(heights[i])));
+    }
+    return level;
+  }
+
   void fill_to(std::uint32_t bottom, float level) {
     spread(graph_, bottom, [&](std::uint32_t k) {
       const bool is_under = lakes_.levels[k] == no_lake && (ground_[k] < level || k == bottom);
@@ -69,8 +116,8 @@ class Hollows {
     const std::vector<std::uint32_t>& order = flood_.order;
     std::size_t end = first + 1;
     while (end < order.size() && flood_.receiver[order[end]] != no_node) ++end;
-    fill_to(order[first],
-            brims_[order[first + 1 + std::min<std::size_t>((end - first) / 100, 30)]]);
+    const float level = brims_[order[first + 1 + std::min<std::size_t>((end - first) / 100, 30)]];
+    fill_to(order[first], std::min(level, highest_over(ground_[order[first]])));
     lakes_.sinks.push_back(order[first]);
   }
 
@@ -91,13 +138,17 @@ class Hollows {
     const float wanted = landform_.lakes * (landform_.lakes < 1 ? damp : 1);
     const float share = is_closed ? 0.05F + 0.5F * wanted * luck
                                   : saturate(1.5F * wanted - 1.6F * luck * (1 - wanted));
-    const float level = ground_[bottom] + 0.9F * share * (brim - ground_[bottom]);
+    const float level =
+        std::max(clear_of_sea(hollow, ground_[bottom] + 0.9F * share * (brim - ground_[bottom])),
+                 ground_[bottom]);
     if (is_closed) lakes_.sinks.push_back(bottom);
     if (is_closed || level > std::max(ground_[bottom], landform_.sea_level + 1) + 1)
       fill_to(bottom, level);
   }
 
   const RootGraph& graph_;
+  const Lattice& lattice_;
+  const Bedrock& bedrock_;
   const Landform& landform_;
   std::vector<float> ground_;
   Flood flood_;
@@ -108,8 +159,9 @@ class Hollows {
 
 }  // namespace
 
-Lakes find_lakes(const RootGraph& graph, const Landform& landform) {
-  return Hollows(graph, landform).fill();
+Lakes find_lakes(const RootGraph& graph, const Lattice& lattice, const Landform& landform,
+                 const Bedrock& bedrock) {
+  return Hollows(graph, lattice, landform, bedrock).fill();
 }
 
 }  // namespace knoll::terrain

@@ -8,6 +8,7 @@ namespace knoll::terrain {
 
 /// Some of the ground's hollows, filled part of the way. Rivers will cut through the other rims.
 /// In land with no way to the sea, the lowest ground and every large hollow keep their water.
-Lakes find_lakes(const RootGraph& graph, const Landform& landform);
+Lakes find_lakes(const RootGraph& graph, const Lattice& lattice, const Landform& landform,
+                 const Bedrock& bedrock);
 
 }  // namespace knoll::terrain

@@ -96,7 +96,8 @@ std::map<Cell, Page> Network::refine(const Bedrock& bedrock, int level, const Wi
 
   std::vector<const Reach*> wide = coarser.wide;
   for (const Reach* reach : coarser.valleys) {
-    if (!reach->has_wide_channel && is_wide(*reach, landform_, cell_m)) wide.push_back(reach);
+    if (reach->has_wide_channel || !landform_.is_wet(reach->foot.flow)) continue;
+    if (is_wide(*reach, landform_, cell_m)) wide.push_back(reach);
   }
   std::map<Cell, Page> pages = Page::cut(reaches, lattice, gaps.sets);
   for (auto& [corner, page] : pages) {

@@ -27,7 +27,7 @@ class Root {
         landform_(landform),
         cell_m_(static_cast<float>(lattice.cell_m())),
         base_m_(bedrock.lowering().base_m),
-        lakes_(find_lakes(graph, landform)),
+        lakes_(find_lakes(graph, lattice, landform, bedrock)),
         ends_(graph.nodes.size()),
         deepest_m_(graph.nodes.size()) {
     for (std::size_t k = 0; k < ends_.size(); ++k) {
