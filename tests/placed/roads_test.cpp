@@ -122,6 +122,18 @@ TEST(Road, KeepsItsGradeThroughPiecesInAnyOrder) {
       0.06);
 }
 
+TEST(Road, KeepsItsGradeWhereLinesShareAStretch) {
+  for (const char* lines : {"[[0, 0], [1200, 0]], [[1900, 0], [500, 0]]",
+                            "[[0, 0], [1900, 0]], [[300, -800], [300, 0], [1300, 0], [1300, 900]]",
+                            "[[0, 0], [1900, 0], [600, 0]]"}) {
+    const Sampled world(
+        rolling + R"(, {"type": "road", "place": "p", "max_grade": 0.06})",
+        place_p(fmt::format(R"({{"type": "MultiLineString", "coordinates": [{}]}})", lines)));
+    const Heights along = world.terrain().heights(Places::grid(axis(0, 1, 1890), axis(0, 1, 1), 0));
+    EXPECT_LT(largest(rises(along)), 0.15) << lines;
+  }
+}
+
 TEST(Road, CutsNoLowerThanALakeBesideIt) {
   const std::string crater = R"({"type": "constant", "value": -50},
       {"type": "mountain", "height": 1200, "radius": 6000},

@@ -18,6 +18,9 @@ using namespace params;
 /// Leaves room for heights that are rounded to floats, and for the short cuts across bends.
 constexpr double share_of_grade = 0.99;
 
+/// Ends that are nearer than this are one place.
+constexpr double touching_m = 0.01;
+
 struct Profile : Region {
   std::size_t bytes() const { return heights.capacity() * sizeof(float); }
   std::vector<float> heights;
@@ -60,8 +63,8 @@ struct Road {
       section.ground.push_back(here.front().height);
       section.floor.push_back(floor_at(here));
     }
-    for (const auto& [station, before, share, other_line] : line.junctions) {
-      if (before >= line.first_station) continue;
+    for (const auto& [station, before, share, beyond_m, other_line] : line.junctions) {
+      if (before >= line.first_station || beyond_m > touching_m) continue;
       section.junctions.push_back(
           {station - line.first_station,
            earlier[before] + share * (earlier[before + 1] - earlier[before])});
@@ -77,10 +80,11 @@ struct Road {
       for (std::size_t k = line.first_station; k < line.first_station + line.steps; ++k) {
         ties.push_back({k, k + 1, greatest_rise(line)});
       }
-      for (const auto& [station, before, share, other_line] : line.junctions) {
+      for (const auto& [station, before, share, beyond_m, other_line] : line.junctions) {
         const double rise = greatest_rise(lines[other_line]);
-        ties.insert(ties.end(),
-                    {{station, before, share * rise}, {station, before + 1, (1 - share) * rise}});
+        const double slack = share_of_grade * max_grade * beyond_m;
+        ties.push_back({station, before, share * rise + slack});
+        ties.push_back({station, before + 1, (1 - share) * rise + slack});
       }
     }
     return ties;

@@ -87,42 +87,44 @@ void Roadway::add_line(const Path& path, const std::vector<double>& along_m, dou
 Roadway::Junction Roadway::junction_with(std::size_t station, const Vec& place,
                                          const places::Strip& strip) const {
   const Line& line = line_of(strip);
-  const double other = station_at(strip, tree_.foot_on(strip, place).share);
+  const auto foot = tree_.foot_on(strip, place);
+  const double other = station_at(strip, foot.share);
+  const double steps = other - static_cast<double>(line.first_station);
+  const bool is_end = std::min(steps, static_cast<double>(line.steps) - steps) < 1e-6;
   const std::size_t before = std::clamp(static_cast<std::size_t>(other), line.first_station,
                                         line.first_station + line.steps - 1);
   return {station, before, std::clamp(other - static_cast<double>(before), 0.0, 1.0),
-          marks_[strip.first].line};
+          is_end ? length(place - foot.at) : 0, marks_[strip.first].line};
 }
 
-/// Of each run of stations that lie on an earlier stretch, the nearest is the junction.
 void Roadway::find_junctions(const std::vector<Vec>& points, std::size_t stride, double within_m) {
   for (Line& line : lines_) {
-    double nearest_m = within_m;
     for (std::size_t station = line.first_station; station <= line.first_station + line.steps;
          ++station) {
       const Vec& here = points[station * stride];
-      bool is_on_another = false;
+      std::optional<Junction> nearest;
+      double nearest_m = within_m;
       int tried = 0;
       tree_.each_near({here, within_m}, 1e-3, [&](const places::Strip& strip, double distance_m) {
         const Junction junction = junction_with(station, here, strip);
         const bool is_earlier =
             junction.before < line.first_station || junction.before + least_loop_steps < station;
-        if (is_earlier && distance_m < within_m) {
-          is_on_another = true;
-          if (nearest_m == within_m) line.junctions.emplace_back();
-          if (distance_m < nearest_m) line.junctions.back() = junction;
-          nearest_m = std::min(nearest_m, distance_m);
+        if (is_earlier && distance_m < nearest_m) {
+          nearest = junction;
+          nearest_m = distance_m;
         }
         return ++tried < most_strips_tried;
       });
-      if (!is_on_another) nearest_m = within_m;
+      if (nearest) line.junctions.push_back(*nearest);
     }
   }
 }
 
 std::size_t Roadway::bytes() const {
+  std::size_t junctions = 0;
+  for (const Line& line : lines_) junctions += line.junctions.capacity();
   return tree_.bytes() + marks_.capacity() * sizeof(Mark) + lines_.capacity() * sizeof(Line) +
-         survey_->bytes();
+         junctions * sizeof(Junction) + survey_->bytes();
 }
 
 }  // namespace knoll::terrain

@@ -12,11 +12,12 @@ namespace knoll::terrain {
 /// Stations are numbered through all the lines. A position between two has a fraction.
 class Roadway {
  public:
-  /// Where a line meets an earlier one, or an earlier part of itself.
+  /// A station that lies on an earlier line, or on an earlier part of its own.
   struct Junction {
     std::size_t station;
     std::size_t before;  ///< the last station of the other before that place
     double share;        ///< of the way on to the next
+    double beyond_m;     ///< how far the station lies past the other's end, if it does
     std::size_t other_line;
   };
 
