@@ -117,5 +117,17 @@ TEST(DrawnIsland, GetsValleysOfASizeToSuitIt) {
   EXPECT_TRUE(same_bits(land(""), land(R"(, "scale": 128)")));
 }
 
+TEST(DrawnIsland, IsAsWideAsItsMaskReaches) {
+  const auto land = [](const std::string& keys) {
+    return Sampled(R"({"type": "constant", "value": -20}, {"type": "constant", "value": 300,
+                       "mask": [{"type": "place", "place": "p", "falloff": 2000}]},
+                      {"type": "drainage")" +
+                       keys + "}",
+                   place_p(line_json({{0, 0}, {100, 0}})))
+        .square(-1000, -1000, 40, 50);
+  };
+  EXPECT_TRUE(same_bits(land(""), land(R"(, "scale": 256)")));
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "params/fault.hpp"
 #include "tests/water/worlds.hpp"
 
 namespace knoll::test {
@@ -83,8 +84,8 @@ TEST(Landforms, DeltasAreNewLowLandAndDamNoRiver) {
 TEST(Landforms, RockAndShoreLeaveRiversAndLakesAsTheyAre) {
   const std::string rivers = island + drainage(R"("width": 4, "lakes": 1)");
   const Sampled bare(rivers);
-  const Sampled rocky(rivers + R"(, {"type": "strata", "strength": 1, "slope": 0.1},
-                                    {"type": "shore"})");
+  const Sampled rocky(rivers + R"(, {"type": "shore"},
+                                    {"type": "strata", "strength": 1, "slope": 0.1})");
   const Square square(0, 0, 37, 280, 4);
   const Heights before = square.of(bare, "water");
   const Heights after = square.of(rocky, "water");
@@ -132,6 +133,22 @@ TEST(Landforms, WavesStillCutCliffsAfterEstuariesAreLiftedOrDrainedAgain) {
     EXPECT_GT(std::ranges::count_if(cut, [](float metres) { return std::abs(metres) > 3; }), 100)
         << later;
   }
+}
+
+TEST(Landforms, WavesLeaveLowHillsInlandAlone) {
+  const std::string low = R"({"type": "constant", "value": 5},
+      {"type": "perlin", "frequency": 0.0003, "amplitude": 40, "fractal": {"type": "fbm"}},)" +
+                          drainage();
+  const auto land = [](const std::string& layers) {
+    return std::ranges::count_if(Square(0, 0, 100, 200, 8).of(Sampled(layers)),
+                                 [](float height) { return height > 0; });
+  };
+  EXPECT_GT(land(low + R"(, {"type": "shore"})"), 0.9 * land(low));
+}
+
+TEST(Landforms, AShoreIsRefusedAboveStrata) {
+  EXPECT_THAT([] { Sampled(island + R"({"type": "strata"}, {"type": "shore"})"); },
+              testing::ThrowsMessage<params::InputError>(testing::HasSubstr("put shore first")));
 }
 
 TEST(Landforms, AVolcanoHasACraterInsideItsRim) {

@@ -8,7 +8,7 @@
 namespace knoll::terrain {
 namespace {
 
-/// The longer side of a rectangle around its lines and polygons.
+/// The longer side of a rectangle around it.
 double width_of(const places::Geometry& geometry) {
   const places::Tracer tracer({}, geometry.is_lonlat);
   math::Vec low = {1e30, 1e30};
@@ -21,23 +21,38 @@ double width_of(const places::Geometry& geometry) {
     }
   };
   for (const places::Feature& feature : geometry.features) {
+    take(feature.points);
     std::ranges::for_each(feature.lines, take);
     for (const places::Polygon& polygon : feature.polygons) take(polygon.front());
   }
   return std::max(high.x - low.x, high.y - low.y);
 }
 
-}  // namespace
+/// From where the mask starts to vary on one side of its place to the same on the other.
+double width_of(const params::Value& mask, const Context& context) {
+  const params::Value& limit = mask["max"].present ? mask["max"] : mask["min"];
+  const double beyond_m = (limit.present ? limit.number() : 0) + mask["falloff"].number();
+  return width_of(*context.assets->place(mask["place"]).geometry) + 2 * std::max(beyond_m, 0.0);
+}
 
-double widest_or_drawn_m(double widest_m, const Context& context) {
-  if (widest_m > 0) return widest_m;
-  for (const params::Value& layer : context.layers_below) {
+double widest_mask_m(std::span<const params::Value> layers, const Context& context) {
+  double widest_m = 0;
+  for (const params::Value& layer : layers) {
     if (layer["mute"].flag()) continue;
-    for (const assets::Place* place : context.assets->places_named_in(layer)) {
-      widest_m = std::max(widest_m, width_of(*place->geometry));
+    if (layer.text == "group") {
+      widest_m = std::max(widest_m, widest_mask_m(layer["layers"].items, context));
+    }
+    for (const params::Value& mask : layer["mask"].items) {
+      if (mask.text == "place") widest_m = std::max(widest_m, width_of(mask, context));
     }
   }
   return widest_m;
+}
+
+}  // namespace
+
+double widest_or_drawn_m(double widest_m, const Context& context) {
+  return widest_m > 0 ? widest_m : widest_mask_m(context.layers_below, context);
 }
 
 }  // namespace knoll::terrain

@@ -66,7 +66,7 @@ Plan::Plan(Scratch& scratch, const Delta& delta, const Sheet& sheet)
   waves(ahead, aside, count, 2.3F, math::mix(delta.id, 2), v);
   each_point(count, [=, *this](std::size_t i) {
     r[i] = std::sqrt(ahead[i] * ahead[i] + aside[i] * aside[i]);
-    const float bending = 0.07F * lesser(4 * r[i], 1);
+    const float bending = 0.045F * lesser(4 * r[i], 1);
     u[i] = ahead[i] + bending * u[i];
     v[i] = aside[i] + bending * v[i];
   });
@@ -151,7 +151,7 @@ void build(const Delta& delta, const Canvas& canvas, const Sheet& sheet) {
     const float mud = tide + lesser(land_m, -3 + (3 + top_m) * smoothstep(bank));
     const float whole = smoothstep(saturate(5 * (1 - plan.reach[i])));
     // Channels also cut through the low ground that was there before.
-    const float cut = (1 - bank) * smoothstep(saturate(2 - (height - tide) / (2 * top_m))) *
+    const float cut = (1 - bank) * smoothstep(saturate(2 - (height - tide) / top_m)) *
                       saturate(20 * inside + 2) * saturate((tide + highest_m - height) / 10);
     const float changed = height + whole * (mud - height) * (mud > height ? 1 : cut);
     built[i] = ((plan.reach[i] >= 1) | (height > tide + highest_m)) ? height : changed;

@@ -148,7 +148,7 @@ SourceType drainage_type() {
            "scale", 8, largest_scale_m,
            "The cell in which the largest rivers are traced. By default, 72 km on a sphere. On a "
            "plane it is about a twentieth of the widest noise or shape below, or failing that "
-           "of the widest place that those layers name, or else 2,048 m.")
+           "of the widest `place` mask there, or else 2,048 m.")
            .in("m")
            .logarithmic()
            .usually(100, 100000),
