@@ -26,9 +26,8 @@ std::vector<double> centres(double low, double high, double step) {
   return positions;
 }
 
-/// For each place, how many steps of the grid lead to one of less weight or to the bounds, up
-/// to a few. Masks often
-/// give whole areas a weight of 1, and this prefers the middle of one to its rim.
+/// For each place, how many steps of the grid lead to one of less weight or to the bounds, up to a
+/// few. Masks often give whole areas a weight of 1, and this prefers the middle of one to its rim.
 std::vector<std::uint8_t> room_around(const std::vector<float>& weights, std::size_t columns) {
   constexpr int most = 8;
   std::vector<std::uint8_t> room(weights.size(), most);

@@ -86,7 +86,7 @@ void warn_of_terraces(const formats::Raster& raster, const Clipping& clipping) {
       relief_m, relief_m / step_m + 1, step_m));
 }
 
-/// A server would refuse such a raster, and say the same.
+/// Unlike a server, an export has no budget that would refuse such a raster.
 void warn_of_needless_rivers(const terrain::Terrain& terrain, const formats::Raster& raster) {
   constexpr double about_a_second = 4e8;
   formats::Raster matched = raster;

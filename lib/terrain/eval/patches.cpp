@@ -7,9 +7,9 @@
 namespace knoll::terrain {
 namespace {
 
-// Tuned so that one octave's arrays stay in a 32 KiB first-level cache. Square patches also let a
-// mask rule out a whole block, and neighbouring points share lattice cells, more often than rows
-// do.
+// A larger patch spreads the work that is done for each block over more points. A smaller one keeps
+// an octave's arrays in the first-level cache, and is more often ruled out by a mask or held in one
+// cell of a lattice. These sizes were the quickest.
 constexpr Patches::Size small_patch = {lane_group, patch_rows};
 constexpr Patches::Size large_patch = {64, 32};
 constexpr Patches::Size list_block = {256, 1};

@@ -1,5 +1,5 @@
 // The lowest heights above the given ones that keep the ties, and the highest below them, both keep
-// the ties, and so does their mean (McShane 1934).
+// the ties, and so does their mean.
 #include "terrain/placed/junctions.hpp"
 
 #include <algorithm>
@@ -43,7 +43,8 @@ class Web {
       const auto [height, station] = highest.top();
       highest.pop();
       if (height < heights[station]) continue;
-      std::ranges::for_each(std::ranges::equal_range(ties_, station, {}, &Tie::a), pull_up);
+      std::for_each(std::ranges::lower_bound(ties_, station, {}, &Tie::a),
+                    std::ranges::upper_bound(ties_, station, {}, &Tie::a), pull_up);
     }
     return heights;
   }

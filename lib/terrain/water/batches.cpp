@@ -84,8 +84,10 @@ std::optional<Window> Batches::outline() const {
   if (extent_.outline.empty()) return std::nullopt;
   const Lattice& lattice = lattices_[last_];
   // Points are painted in blocks, and the circle around a block at the edge overhangs the grid.
-  const double block_m = 16 * std::sqrt(extent_.width_m * extent_.height_m / extent_.count);
-  const double overhang_m = std::min(0.65 * block_m, 3 * lattice.cell_m());
+  const double spacing_m = std::sqrt(extent_.width_m * extent_.height_m / extent_.count);
+  const double radius = std::sqrt(lane_group * lane_group + patch_rows * patch_rows) / 2;
+  const double overhang_m =
+      std::min((radius - lane_group / 2.0 + 0.5) * spacing_m, 3 * lattice.cell_m());
   return lattice.holding(extent_.outline, extent_.outline[5] - extent_.outline[3])
       .grown(overhang_m + (1.1 * hillside_reach + longest_reach) * lattice.cell_m());
 }

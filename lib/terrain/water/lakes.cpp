@@ -1,7 +1,5 @@
 #include "terrain/water/lakes.hpp"
 
-#include <ranges>
-
 namespace knoll::terrain {
 namespace {
 
@@ -79,8 +77,9 @@ class Hollows {
   float clear_of_sea(std::vector<std::uint32_t> nodes, float level) const {
     std::ranges::sort(nodes, {}, [&](std::uint32_t k) { return std::pair{ground_[k], k}; });
     level = std::min(level, highest_over(ground_[nodes.front()]));
+    nodes.resize(std::min(nodes.size(), most_probed));
     std::vector<Vec> probes;
-    for (const std::uint32_t k : nodes | std::views::take(most_probed)) {
+    for (const std::uint32_t k : nodes) {
       // Between nodes, the ground may dip about as far as it differs from one to the next.
       const auto may_dip = [&](const RootGraph::Link& link) {
         return highest_over(ground_[k] - std::abs(ground_[link.to] - ground_[k])) < level;
