@@ -94,7 +94,7 @@ HWY_INLINE void find(const Canvas& canvas, std::span<const Stroke* const> stroke
                      const Brush& brush, std::array<Hillside*, vectors_a_brush>& ends) {
   const auto radius_m = static_cast<float>(hillside_reach) * canvas.cell_m;
   const float per_square_m = 1 / (radius_m * radius_m);
-  Vector<3> points[vectors_a_brush];  // NOLINT(modernize-avoid-c-arrays)
+  Vector<3> points[vectors_a_brush]{};  // NOLINT(modernize-avoid-c-arrays)
   for (std::size_t k = 0; k < vectors_a_brush; ++k) points[k] = points_of(brush, k * lanes);
   for (const Stroke* shared : strokes) {
     const auto* flank = static_cast<const Flank*>(shared->line);
