@@ -7,9 +7,9 @@
 #include "math/mercator.hpp"
 #include "params/fault.hpp"
 #include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/drawn_width.hpp"
 #include "terrain/eval/scales.hpp"
 #include "terrain/eval/source.hpp"
-#include "terrain/placed/drawn_width.hpp"
 
 namespace knoll::terrain {
 namespace {

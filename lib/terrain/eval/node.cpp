@@ -18,6 +18,7 @@ void Traits::include(const Traits& other) {
   reads_waters = reads_waters || other.reads_waters;
   widest_m = std::max(widest_m, other.widest_m);
   amplitude_m += other.amplitude_m;
+  drowned_m = std::max(drowned_m, other.drowned_m);
   reach_m = std::max(reach_m, other.reach_m);
   setups.insert(setups.end(), other.setups.begin(), other.setups.end());
   effort.include(other.effort);

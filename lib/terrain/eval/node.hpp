@@ -55,6 +55,7 @@ struct Traits {
   /// The width of its widest feature. This decides heights: drainage takes its scale from it.
   double widest_m = 0;
   double amplitude_m = 0;  ///< about how far from 0 its value can be
+  double drowned_m = 0;    ///< how far the sea has risen into its valleys
   double reach_m = 0;      ///< how far from a point it may read the ground below
   std::vector<Setup> setups = {};
   Effort effort = {};  ///< where requests should be charged other than by `cost`

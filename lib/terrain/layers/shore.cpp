@@ -5,7 +5,6 @@
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/lie.hpp"
 #include "terrain/masks/measures.hpp"
-#include "terrain/water/watershed.hpp"
 
 namespace knoll::terrain {
 namespace {
@@ -33,7 +32,8 @@ struct Shore {
   void shelter_estuaries(const Ground& ground, std::size_t index, const Field& exposed) const {
     Scratch scratch;
     const Field old_sea = scratch.field_like(exposed);
-    fill(old_sea, ground.below().stack.step(index).watershed->network().landform().sea_level);
+    fill(old_sea,
+         sea_level - static_cast<float>(ground.below().stack.step(index).traits.drowned_m));
     carry_up(ground, index, old_sea.value);
     each_point(exposed.count, [=, *this, outfall = ground.waters().outfall](std::size_t i) {
       const float drowned_m = greater(sea_level - old_sea.value[i], 0);

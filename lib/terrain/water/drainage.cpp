@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "params/fault.hpp"
+#include "terrain/eval/drawn_width.hpp"
 #include "terrain/eval/source.hpp"
-#include "terrain/placed/drawn_width.hpp"
 #include "terrain/water/drawn_rivers.hpp"
 #include "terrain/water/watershed.hpp"
 
@@ -104,6 +104,7 @@ Node compile_drainage(const Value& settings, const Context& context) {
                 .suits_grids = false,
                 .reads = std::vector<Read>(keeps_detail ? 1 : 0),
                 .resamples = keeps_detail ? 1 : 2,
+                .drowned_m = settings["estuaries"].number(),
                 .setups = {setup}};
   // The nodes' reads of the ground below are set-up work. Declaring them bounds how layers nest.
   traits.cost += masks / 16;

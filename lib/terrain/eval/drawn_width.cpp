@@ -1,4 +1,4 @@
-#include "terrain/placed/drawn_width.hpp"
+#include "terrain/eval/drawn_width.hpp"
 
 #include <algorithm>
 
