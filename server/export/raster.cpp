@@ -89,10 +89,12 @@ void warn_of_terraces(const formats::Raster& raster, const Clipping& clipping) {
 /// Unlike a server, an export has no budget that would refuse such a raster.
 void warn_of_needless_rivers(const terrain::Terrain& terrain, const formats::Raster& raster) {
   constexpr double about_a_second = 4e8;
+  if (!terrain.has_rivers()) return;
   formats::Raster matched = raster;
   matched.footprint = raster.grid.spacing;
-  const double times = raster.cost(terrain).cold() / matched.cost(terrain).cold();
-  if (!terrain.has_rivers() || times < 10 || raster.cost(terrain).cold() < about_a_second) return;
+  const double cost = raster.cost(terrain).cold();
+  const double times = cost / matched.cost(terrain).cold();
+  if (times < 10 || cost < about_a_second) return;
   warn(
       fmt::format("the finest rivers will be made under every sample, which is slow; "
                   "--footprint {} would be about {:.0f} times as quick",

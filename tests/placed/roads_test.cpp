@@ -1,4 +1,6 @@
 // Roads, and the bundled island that has one.
+#include <fmt/ranges.h>
+
 #include "assets/assets.hpp"
 #include "places/outline.hpp"
 #include "terrain/placed/grading.hpp"

@@ -106,12 +106,13 @@ void Roadway::find_junctions(const std::vector<Vec>& points, std::size_t stride,
       double nearest_m = within_m;
       int tried = 0;
       tree_.each_near({here, within_m}, 1e-3, [&](const places::Strip& strip, double distance_m) {
-        const Junction junction = junction_with(station, here, strip);
-        const bool is_earlier =
-            junction.before < line.first_station || junction.before + least_loop_steps < station;
-        if (is_earlier && distance_m < nearest_m) {
-          nearest = junction;
-          nearest_m = distance_m;
+        if (distance_m < nearest_m) {
+          const Junction junction = junction_with(station, here, strip);
+          if (junction.before < line.first_station ||
+              junction.before + least_loop_steps < station) {
+            nearest = junction;
+            nearest_m = distance_m;
+          }
         }
         return ++tried < most_strips_tried;
       });
