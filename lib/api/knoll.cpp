@@ -145,7 +145,7 @@ std::vector<River> World::rivers(const std::array<double, 4>& bounds, double foo
   check(terrain::Places::points(bounds, bounds, footprint));
   require(bounds[0] <= bounds[2] && bounds[1] <= bounds[3],
           "bounds must have the lower x and z first");
-  require(min_flow >= 0, "min_flow must be at least 0");
+  require(min_flow >= 0 && std::isfinite(min_flow), "min_flow must be finite and at least 0");
   std::vector<River> rivers;
   for (terrain::River& river : rivers_of(*compiled_).within(bounds, footprint, min_flow)) {
     rivers.push_back({river.id, std::move(river.points), river.width_m, river.flow});

@@ -5,6 +5,7 @@
 #include "params/file.hpp"
 #include "server/commands/command.hpp"
 #include "server/config/config.hpp"
+#include "server/worlds/limits.hpp"
 #include "world/definition.hpp"
 
 namespace knoll::server {
@@ -18,6 +19,7 @@ int check(const Invocation& invocation) {
       assets::FolderSource beside(path, config.max_raster_bytes);
       const world::Definition definition(params::read_whole_file(path, config.world_file.max_bytes),
                                          config.world_file, &beside);
+      check_limits(definition.values(), config);
       fmt::print("{}: ok\n", path);
     } catch (const params::InputError& error) {
       for (const params::Fault& fault : error.faults()) {

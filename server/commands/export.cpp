@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 
 #include "formats/raster.hpp"
@@ -39,11 +40,10 @@ std::vector<Param> general_flags() {
                       "The part of the map, as west,south,east,north in degrees."),
       params::flag("force", "Deletes an earlier export, in place of adding to it."),
       params::flag("yes", "Goes ahead with a pyramid of over 2 GB or 100,000 tiles."),
-      params::integer("threads", 0, 1024, "Render threads; 0 is one for each usable CPU.")
-          .otherwise("0"),
       config_file_flag()};
   for (Param& key : config_keys()) {
-    if (key.name != "worlds" && key.name != "region_cache_mb") continue;
+    const std::array taken = {"threads", "worlds", "region_cache_mb", "max_raster_mb"};
+    if (std::ranges::count(taken, key.name) == 0) continue;
     if (key.name == "worlds")
       key.help = "A folder of world files, whose names --world may then take.";
     flags.push_back(std::move(key));
@@ -150,9 +150,9 @@ int run_export(const Invocation& invocation) {
   }
   // A file size limit then fails a write, as a full disk does, and does not kill.
   std::signal(SIGXFSZ, SIG_IGN);
-  const int asked = static_cast<int>(flags["threads"].integer());
-  const int threads = asked > 0 ? asked : usable_cpus();
-  const LocalClient client(load_config(flags), flags["world"].text);
+  const Config config = load_config(flags);
+  const int threads = config.threads > 0 ? config.threads : usable_cpus();
+  const LocalClient client(config, flags["world"].text);
   if (flags["site"].flag()) {
     export_site(flags, client, threads);
   } else if (pyramid) {

@@ -1,6 +1,10 @@
 // knoll reference: the pages of the manual that are generated from descriptions.
 #include <fmt/format.h>
 
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
 #include "params/markdown.hpp"
 #include "server/commands/command.hpp"
 #include "server/config/config.hpp"
@@ -21,6 +25,9 @@ int print_reference(const Invocation& invocation) {
   } else {
     throw params::InputError(
         "", fmt::format("unknown page {}; use world, routes or config", params::quote(page)));
+  }
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
   }
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "formats/weights.hpp"
 #include "server/export/engines.hpp"
@@ -13,7 +14,7 @@
 #include "server/export/progress.hpp"
 #include "server/export/raster_bands.hpp"
 #include "server/export/raster_grid.hpp"
-#include "server/routes/json.hpp"
+#include "server/export/record.hpp"
 
 namespace knoll::server {
 namespace {
@@ -42,6 +43,7 @@ class KitFiles {
   const Descriptor& add(const std::string& name) {
     check_replaceable(folder_ / name, force_);
     const Descriptor& file = files_.emplace_back(folder_ / name).file();
+    names_.insert(name);
     file.truncate();
     return file;
   }
@@ -50,14 +52,27 @@ class KitFiles {
   void finish(const std::string& index) {
     files_.front().file().write_at(0, index);
     for (const PartialFile& partial : files_) partial.file().sync();
-    if (force_) fs::remove(folder_ / index_name);
+    if (force_) remove_earlier_kit();
     for (; !files_.empty(); files_.pop_back()) files_.back().finish(force_);
   }
 
  private:
+  /// Leaves the files that are about to be replaced, and any that its index does not name.
+  void remove_earlier_kit() const {
+    const Json members = read_object(read_whole_file(folder_ / index_name).value_or("")).flatten();
+    fs::remove(folder_ / index_name);
+    for (const auto& [pointer, value] : members.items()) {
+      if (!pointer.ends_with("/file") || !value.is_string()) continue;
+      const fs::path name = value.get<std::string>();
+      const bool is_stale = !name.has_parent_path() && !names_.contains(name);
+      if (is_stale && fs::is_regular_file(folder_ / name)) fs::remove(folder_ / name);
+    }
+  }
+
   fs::path folder_;
   bool force_;
   std::deque<PartialFile> files_;
+  std::set<fs::path> names_;
 };
 
 /// A material's name may be any text, so only its letters and digits go in a file's name.

@@ -59,6 +59,9 @@ void write_metadata(const Database& database, Json metadata) {
     metadata["json"] = json_text({{"vector_layers", metadata["vector_layers"]}});
     metadata.erase("vector_layers");
   }
+  for (const std::string key : keys_of_some_tiles) {
+    database.prepare("DELETE FROM metadata WHERE name = ?").run({key});
+  }
   Database::Statement insert = database.prepare("INSERT OR REPLACE INTO metadata VALUES (?, ?)");
   for (const auto& [name, value] : metadata.items()) {
     std::string text = value.is_string() ? value.get<std::string>() : json_text(value);
@@ -170,7 +173,7 @@ class MbTiles {
     }
     Database::Statement row = database.prepare("SELECT job FROM unfinished");
     const auto unfinished = Record::from_json(read_object(row.run() ? row.bytes(0) : ""));
-    if (unfinished) return job_.may_resume(*unfinished, wanted);
+    if (unfinished) return job_.may_resume(*unfinished, wanted, partial_.file().path());
     if (job_.force) return false;
     job_.refuse(
         "has another job, which an earlier release left unfinished; finish it with that release, "

@@ -96,7 +96,8 @@ bool Descriptor::is_in_place() const {
 }
 
 PartialFile::PartialFile(const fs::path& target)
-    : target_(target), file_(partial_name(target), O_RDWR | O_CREAT | O_NOFOLLOW) {
+    : target_(fs::is_symlink(target) ? fs::weakly_canonical(target) : target),
+      file_(partial_name(target_), O_RDWR | O_CREAT | O_NOFOLLOW) {
   // An export that finished between the opening and the lock has made this file the target.
   if (file_.try_lock() && file_.is_in_place()) return;
   throw params::InputError("output", "another export is writing " + target.string());

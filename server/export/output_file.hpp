@@ -45,7 +45,7 @@ class Descriptor {
 /// TARGET.partial, locked against other exports, until `finish` gives it the target's name.
 class PartialFile {
  public:
-  /// Keeps what an earlier run left in it.
+  /// Keeps what an earlier run left in it. A link stands for the file that it leads to.
   explicit PartialFile(const std::filesystem::path& target);
   /// Removes it if it is empty.
   ~PartialFile();

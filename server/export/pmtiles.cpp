@@ -118,7 +118,10 @@ class PmTiles {
   Outcome write() {
     if (partial_.file().size() == 0) remove_index();
     const Areas earlier = open_finished();
-    if (any_covers(earlier, job_.area) && are_tiles_whole()) return Outcome::was_finished;
+    // An old record is rewritten, which spares later runs the comparison.
+    if (is_record_current_ && any_covers(earlier, job_.area) && are_tiles_whole()) {
+      return Outcome::was_finished;
+    }
     Json metadata = finished_ ? finished_->metadata() : Json::object();
     const Record wanted{job_.recipe, with_area(earlier, job_.area)};
     const bool may_replace = job_.force || !earlier.empty();
@@ -146,6 +149,7 @@ class PmTiles {
     pmtiles::Reader& archive = finished_.emplace(job_.output);
     const auto record = Record::from_json(archive.metadata().value(record_key, Json()));
     if (!record) return {};
+    is_record_current_ = record->recipe == job_.recipe;
     const auto list = [&](const TileVisitor& visit) {
       archive.list([&](std::uint64_t id) { visit(grid::tile_of_hilbert_id(id)); });
     };
@@ -171,7 +175,7 @@ class PmTiles {
     if (!index.has_table("unfinished")) return false;
     Database::Statement row = index.prepare("SELECT job FROM unfinished");
     const auto unfinished = Record::from_json(read_object(row.run() ? row.bytes(0) : ""));
-    return unfinished && job_.may_resume(*unfinished, wanted);
+    return unfinished && job_.may_resume(*unfinished, wanted, partial_.file().path());
   }
 
   void start(const Record& wanted) const {
@@ -232,6 +236,7 @@ class PmTiles {
   PartialFile partial_;
   fs::path index_path_;
   std::optional<pmtiles::Reader> finished_;
+  bool is_record_current_ = false;
 };
 
 }  // namespace

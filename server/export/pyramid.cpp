@@ -9,7 +9,6 @@
 #include "server/export/export.hpp"
 #include "server/export/flags.hpp"
 #include "server/export/output_file.hpp"
-#include "server/export/pyramid_job.hpp"
 #include "server/routes/tiles.hpp"
 
 namespace knoll::server {
@@ -103,26 +102,37 @@ void Pyramids::refuse_if_huge(std::span<const std::unique_ptr<TileSource>> sourc
                                    size * sources.size(), size_text(bytes)));
 }
 
-void Pyramids::write(TileSource& source, const std::filesystem::path& output,
-                     const std::string& public_url) const {
-  Progress progress(area_.size(), "tiles");
-  PyramidJob job{.output = output,
+void Pyramids::run(TileSource& source, const Destination& destination, const Area& area,
+                   const std::function<void(PyramidJob&)>& work) const {
+  Progress progress(area.size(), "tiles");
+  PyramidJob job{.output = destination.output,
                  .force = flags_["force"].flag(),
                  .threads = threads_,
-                 .public_url = public_url,
+                 .public_url = destination.public_url,
                  .is_in_site = flags_["site"].flag(),
+                 .resumes_site = destination.resumes_site,
                  .recipe = {title(), fingerprint_, world_->seed(), source.settings()},
-                 .area = area_,
+                 .area = area,
                  .view = world::suggest_view(*world_),
                  .source = source,
                  .progress = progress};
   try {
-    const Outcome outcome = container_of(output).write(job);
-    progress.erase();
-    fmt::print("{}\n", summary_of(job, outcome));
+    work(job);
   } catch (const Interrupted&) {
     throw std::runtime_error("interrupted; the same command resumes the export");
   }
+}
+
+void Pyramids::check(TileSource& source, const Destination& folder) const {
+  run(source, folder, area_, check_folder);
+}
+
+void Pyramids::write(TileSource& source, const Destination& destination, const Area& area) const {
+  run(source, destination, area, [](PyramidJob& job) {
+    const Outcome outcome = container_of(job.output).write(job);
+    job.progress.erase();
+    fmt::print("{}\n", summary_of(job, outcome));
+  });
 }
 
 void export_pyramid(const Value& flags, const LocalClient& client, int threads) {
@@ -131,7 +141,7 @@ void export_pyramid(const Value& flags, const LocalClient& client, int threads) 
   const std::unique_ptr<TileSource> source = source_of(flags, pyramids.world(), container);
   refuse_if_unfit(container, pyramids.area(), source->format());
   pyramids.refuse_if_huge({&source, 1});
-  pyramids.write(*source, flags["output"].text, flags["public_url"].text);
+  pyramids.write(*source, {flags["output"].text, flags["public_url"].text}, pyramids.area());
   source->print_warnings();
 }
 

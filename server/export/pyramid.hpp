@@ -6,11 +6,16 @@
 #include <span>
 #include <string>
 
-#include "server/export/area.hpp"
-#include "server/export/tile_source.hpp"
+#include "server/export/pyramid_job.hpp"
 #include "server/render/local_client.hpp"
 
 namespace knoll::server {
+
+struct Destination {
+  std::filesystem::path output;
+  std::string public_url;
+  bool resumes_site = false;  ///< as in PyramidJob
+};
 
 class Pyramids {
  public:
@@ -23,11 +28,15 @@ class Pyramids {
 
   /// Without --yes, refuses if the sources' tiles together are very many or very large.
   void refuse_if_huge(std::span<const std::unique_ptr<TileSource>> sources) const;
+  /// Refuses a folder that write() would refuse for the tiles that it holds. It changes no tile.
+  void check(TileSource& source, const Destination& folder) const;
   /// Writes the container that the output's name calls for, and prints a summary.
-  void write(TileSource& source, const std::filesystem::path& output,
-             const std::string& public_url) const;
+  void write(TileSource& source, const Destination& destination, const Area& area) const;
 
  private:
+  void run(TileSource& source, const Destination& destination, const Area& area,
+           const std::function<void(PyramidJob&)>& work) const;
+
   const params::Value& flags_;
   int threads_;
   std::string fingerprint_;

@@ -109,14 +109,14 @@ Finished PyramidJob::check_same_tiles(const Record& earlier, const StoredTiles& 
   return found;
 }
 
-bool PyramidJob::may_resume(const Record& unfinished, const Record& wanted) const {
+bool PyramidJob::may_resume(const Record& unfinished, const Record& wanted,
+                            const std::filesystem::path& partial) const {
   if (unfinished.json() == wanted.json()) return true;
   if (force) return false;
-  if (unfinished.recipe != recipe) refuse_other("another job, unfinished", unfinished);
-  refuse(
-      fmt::format("has another job of these tiles unfinished; finish that with {}, and then "
-                  "add to it",
-                  unfinished.areas.back().flags()));
+  if (unfinished.recipe != recipe) refuse_unfinished(unfinished, partial);
+  refuse(fmt::format(
+      "has another job of these tiles unfinished; finish that with {}, or delete {} to give it up",
+      unfinished.areas.back().flags(), partial.string()));
 }
 
 Json PyramidJob::metadata(const Areas& areas, Json earlier) const {
@@ -128,6 +128,7 @@ Json PyramidJob::metadata(const Areas& areas, Json earlier) const {
   earlier.emplace("name", recipe.title);
   earlier.emplace("description", "Terrain made by knoll from the seed " + recipe.seed);
   earlier["format"] = source.format();
+  for (const char* key : keys_of_some_tiles) earlier.erase(key);
   earlier.update(source.decoding());
   earlier.update({{"minzoom", zooms[0]},
                   {"maxzoom", zooms[1]},
@@ -139,6 +140,13 @@ Json PyramidJob::metadata(const Areas& areas, Json earlier) const {
 
 void PyramidJob::refuse(const std::string& cause) const {
   throw params::InputError("output", output.string() + ' ' + cause);
+}
+
+void PyramidJob::refuse_unfinished(const Record& other,
+                                   const std::filesystem::path& partial) const {
+  refuse(fmt::format(
+      "holds another job, unfinished: {}; repeat its settings, or delete {} to give it up",
+      other.describe(), partial.string()));
 }
 
 void PyramidJob::refuse_other(const std::string& kind, const Record& other) const {

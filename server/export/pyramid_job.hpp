@@ -36,6 +36,8 @@ struct PyramidJob {
   int threads = 1;
   std::string public_url;
   bool is_in_site = false;  ///< its page finds the tiles, so a relative URL is no trouble
+  /// The site is unfinished, so --force may already have dealt with this pyramid of it.
+  bool resumes_site = false;
   Recipe recipe;
   Area area;
   world::View view;
@@ -57,13 +59,18 @@ struct PyramidJob {
   Finished check_same_tiles(const Record& earlier, const StoredTiles& stored) const;
   /// Refuses unless the work in a partial file, which `unfinished` describes, is part of `wanted`.
   /// With --force it returns false instead.
-  bool may_resume(const Record& unfinished, const Record& wanted) const;
+  bool may_resume(const Record& unfinished, const Record& wanted,
+                  const std::filesystem::path& partial) const;
 
   /// The keys of TileJSON that describe these areas, with the record. Any other key of `earlier`
   /// is kept.
   Json metadata(const Areas& areas, Json earlier) const;
 
   [[noreturn]] void refuse(const std::string& cause) const;
+  /// For unfinished work that is kept at `partial`. Finished tiles may lie beside it, so this says
+  /// nothing of --force.
+  [[noreturn]] void refuse_unfinished(const Record& other,
+                                      const std::filesystem::path& partial) const;
   /// `kind` is as in "another job".
   [[noreturn]] void refuse_other(const std::string& kind, const Record& other) const;
 };
@@ -72,6 +79,8 @@ enum class Outcome : std::uint8_t { finished, was_finished, awaits_shards };
 
 /// z/x/y files. Shards may share the folder; tiles.json appears when all have finished.
 Outcome write_folder(PyramidJob& job);
+/// Refuses a folder that holds the tiles of another job, unless they are to be forced out.
+void check_folder(PyramidJob& job);
 /// MBTiles 1.3. Each shard is a file of its own.
 Outcome write_mbtiles(PyramidJob& job);
 /// PMTiles 3, which takes no shards.

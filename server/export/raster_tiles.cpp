@@ -62,7 +62,9 @@ class RasterTiles final : public TileSource {
   }
 
   bool is_damaged(std::string_view bytes, std::string_view right) const override {
-    return model_.has_pixels() ? !looks_whole(bytes) : is_cut_or_blanked(bytes, right);
+    if (model_.has_pixels()) return !looks_whole(bytes);
+    // Zeros prove nothing, since they may be the values of the world as it was.
+    return bytes.size() < right.size() && right.starts_with(bytes);
   }
 
   bool are_alike(std::string_view one, std::string_view other) const override {

@@ -1,15 +1,14 @@
 // A whole map for a static host. Each source of the style is a folder of tiles, which resumes and
-// can be added to like any other. The page is written last, so a site that has one is whole.
+// can be added to like any other.
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include "formats/compression.hpp"
 #include "map/vector_tile.hpp"
 #include "server/export/export.hpp"
 #include "server/export/flags.hpp"
 #include "server/export/output_file.hpp"
 #include "server/export/pyramid.hpp"
-#include "server/export/record.hpp"
+#include "server/export/site_files.hpp"
 #include "server/routes/map_style.hpp"
 #include "server/routes/tiles.hpp"
 #include "server/web/assets.hpp"
@@ -20,11 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using params::InputError;
 using params::Value;
-
-constexpr const char* page_name = "index.html";
-constexpr const char* style_name = "style.json";
-/// Its key in the style's metadata. The page asks for no tile outside these blocks.
-constexpr const char* blocks_key = "knoll:tiles";
 
 void check_flags(const Value& flags) {
   if (site_assets().empty()) throw InputError("site", "needs a build of knoll with the viewer");
@@ -52,49 +46,24 @@ std::unique_ptr<TileSource> tiles_for(StyleSource source, const Value& flags,
                       source.settings);
 }
 
-Json read_json(const fs::path& path) { return read_object(read_whole_file(path).value_or("")); }
-
-/// Files that a site would overwrite must be an earlier site's.
-void check_is_ours(const fs::path& folder) {
-  const Json metadata = read_json(folder / style_name).value("metadata", Json());
-  if (metadata.contains(blocks_key)) return;
-  check_replaceable(folder / style_name, false);
-  for (const Asset& asset : site_assets()) check_replaceable(folder / asset.name, false);
+/// Each pyramid says what it holds, which covers earlier exports too.
+Json tilejson_of(const fs::path& folder, const StyleSource& source) {
+  return read_object(read_whole_file(folder / source.id / "tiles.json").value_or(""));
 }
 
-/// For each area and zoom: the zoom, then the first column and row, and the last. Columns wrap.
-Json blocks_of(const Areas& areas) {
-  Json blocks;
-  for (const Area& area : areas) {
-    for (int zoom = area.zooms()[0]; zoom <= area.zooms()[1]; ++zoom) {
-      const grid::Pyramid level(zoom, zoom, area.box());
-      const grid::TileAddress first = level.at(0);
-      const grid::TileAddress last = level.at(level.size() - 1);
-      blocks.push_back({zoom, first.x, first.y, last.x, last.y});
-    }
-  }
-  return blocks;
-}
-
-/// From what the finished pyramids say of themselves, which covers earlier exports too.
 Json style_of(const Pyramids& pyramids, const fs::path& folder,
               const std::vector<StyleSource>& sources) {
   Json located;
   Json tilejson;
   for (const StyleSource& source : sources) {
-    tilejson = read_json(folder / source.id / "tiles.json");
+    tilejson = tilejson_of(folder, source);
     const std::string url = tilejson.at("tiles").at(0);
     Json& json = located[source.id] = source.json();
     json["tiles"] = Json::array({url.starts_with('{') ? source.id + '/' + url : url});
     for (const char* key : {"minzoom", "maxzoom", "bounds"}) json[key] = tilejson.at(key);
   }
-  // The last pyramid is finished last, so the others have every tile that it has.
-  const std::optional<Record> record = Record::from_metadata(tilejson);
-  if (!record) throw std::runtime_error(folder.string() + " was changed while this export ran");
   const auto [lon, lat, zoom] = tilejson.at("center").get<std::array<double, 3>>();
-  Json style = map_style(pyramids.world(), pyramids.title(), located, {lon, lat, zoom}, {});
-  style["metadata"] = {{blocks_key, blocks_of(record->areas)}};
-  return style;
+  return map_style(pyramids.world(), pyramids.title(), located, {lon, lat, zoom}, {});
 }
 
 }  // namespace
@@ -118,26 +87,30 @@ void export_site(const Value& flags, const LocalClient& client, int threads) {
   if (!lock.try_lock()) {
     throw InputError("output", folder.string() + " is being written by another export");
   }
-  if (flags["force"].flag()) {
-    fs::remove(folder / page_name);
-  } else {
-    check_is_ours(folder);
-  }
+  SiteFiles files(folder, flags["force"].flag());
 
   std::string base = flags["public_url"].text;
   if (!base.empty() && !base.ends_with('/')) base += '/';
+  const auto destination = [&](std::size_t i) {
+    return Destination{folder / sources[i].id, base.empty() ? "" : base + sources[i].id,
+                       files.was_unfinished()};
+  };
+  // If any pyramid is to be refused, that must happen before another is added to.
+  for (std::size_t i = 0; i < sources.size(); ++i) pyramids.check(*tiles[i], destination(i));
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    pyramids.write(*tiles[i], folder / sources[i].id, base.empty() ? "" : base + sources[i].id);
+    // A pyramid that is new to the site, or was deleted from it, has the earlier areas to make up.
+    const auto own = Record::from_metadata(tilejson_of(folder, sources[i]));
+    for (const Area& area : files.areas()) {
+      if (!own || !any_covers(own->areas, area)) pyramids.write(*tiles[i], destination(i), area);
+    }
+    pyramids.write(*tiles[i], destination(i), pyramids.area());
     if (sources[i].id == "heights") tiles[i]->print_warnings();
   }
-  write_whole_file(folder / style_name, json_text(style_of(pyramids, folder, sources)) + '\n');
-  for (const bool is_page : {false, true}) {
-    for (const Asset& asset : site_assets()) {
-      if ((asset.name == page_name) != is_page) continue;
-      write_whole_file(folder / asset.name, formats::gunzip(asset.gzip));
-    }
-  }
-  fmt::print("{}: serve its folder from any static host\n", (folder / page_name).string());
+  // The last pyramid is finished last, so the others have every tile that it has.
+  const auto record = Record::from_metadata(tilejson_of(folder, sources.back()));
+  if (!record) throw std::runtime_error(folder.string() + " was changed while this export ran");
+  files.finish(style_of(pyramids, folder, sources), *record, !base.empty());
+  fmt::print("{}: serve its folder from any static host\n", files.page_path().string());
 }
 
 }  // namespace knoll::server

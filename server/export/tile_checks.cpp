@@ -75,13 +75,4 @@ bool has_blank_sector(std::string_view bytes) {
   return false;
 }
 
-bool is_cut_or_blanked(std::string_view bytes, std::string_view right) {
-  if (bytes.size() > right.size()) return false;
-  for (std::size_t at = 0; at < bytes.size(); at += sector) {
-    const std::string_view part = bytes.substr(at, sector);
-    if (!is_blank(part) && part != right.substr(at, part.size())) return false;
-  }
-  return true;
-}
-
 }  // namespace knoll::server

@@ -18,7 +18,4 @@ bool has_riff_length(std::string_view bytes);
 /// being written. Level ground at a height of 0 looks the same.
 bool has_blank_sector(std::string_view bytes);
 
-/// Whether the bytes are the right ones but for blank sectors and a missing end.
-bool is_cut_or_blanked(std::string_view bytes, std::string_view right);
-
 }  // namespace knoll::server

@@ -67,6 +67,12 @@ class TileFolder {
   explicit TileFolder(PyramidJob& job)
       : job_(job), shard_(job.area.shard()), whole_(job.area.with_shard({})) {}
 
+  void check() {
+    if (job_.force || !fs::is_directory(job_.output)) return;
+    const FolderLock lock(job_.output);
+    claim();
+  }
+
   Outcome write() {
     if (fs::exists(job_.output) && !fs::is_directory(job_.output)) {
       job_.refuse("exists and is no folder");
@@ -120,6 +126,11 @@ class TileFolder {
           "release, or choose another output");
     }
     if (finished_ && finished_->recipe != job_.recipe) adopt(*finished_);
+    if (!finished_ && fs::exists(tilejson_path())) {
+      job_.refuse(
+          "has a tiles.json that is not valid JSON, or is not knoll's; mend it, or choose another "
+          "output (--force would delete its tiles)");
+    }
     if (!finished_ && started_.empty() && !is_empty()) {
       job_.refuse(
           "is not empty, and has no record of an export. If it holds copied shards, copy their "
@@ -128,7 +139,7 @@ class TileFolder {
   }
 
   /// Shards that are all given --force must not clear one another's tiles, even when one is run
-  /// again after the rest have finished.
+  /// again after the rest have finished. Nor must a site clear the pyramids that it has finished.
   bool is_only_this_job() const {
     const auto is_this = [&](const Record& record) {
       return record.recipe == job_.recipe && record.areas.size() == 1 &&
@@ -137,6 +148,7 @@ class TileFolder {
     if (finished_ && shard_.count > 1) {
       return finished_->recipe == job_.recipe && any_covers(finished_->areas, whole_);
     }
+    if (finished_ && job_.resumes_site) return started_.empty() && is_this(*finished_);
     return !finished_ && started_.size() == 1 && is_this(started_[0].record());
   }
 
@@ -248,6 +260,7 @@ class TileFolder {
     if (started_.size() == 1 && !finished_) {
       job_.refuse_other("another job, unfinished", other.record());
     }
+    if (started_.size() == 1) job_.refuse_unfinished(other.record(), state_path());
     job_.refuse("is mixed with another job: " + other.record().describe() +
                 "; copy only the shards of one job into a new folder");
   }
@@ -261,6 +274,8 @@ class TileFolder {
 };
 
 }  // namespace
+
+void check_folder(PyramidJob& job) { TileFolder(job).check(); }
 
 Outcome write_folder(PyramidJob& job) { return TileFolder(job).write(); }
 

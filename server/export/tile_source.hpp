@@ -2,6 +2,7 @@
 // tile needs only another source.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,6 +13,9 @@
 #include "server/routes/json.hpp"
 
 namespace knoll::server {
+
+/// The keys that TileSource::decoding() gives for some settings of a format, and not for others.
+inline constexpr std::array keys_of_some_tiles = {"field", "range"};
 
 /// Any number of threads may share one.
 class TileSource {

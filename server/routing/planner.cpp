@@ -123,7 +123,9 @@ Resolved Planner::resolve(std::string_view method, std::string_view target) cons
     const bool has_get = router.match(Method::get, parsed.segments).has_value();
     const bool has_post = router.match(Method::post, parsed.segments).has_value();
     if (!has_get && !has_post) throw Problem(404, router.explain_miss(parsed.segments));
-    const char* allow = has_post ? "GET, HEAD, POST, OPTIONS" : "GET, HEAD, OPTIONS";
+    const char* allow = !has_get   ? "POST, OPTIONS"
+                        : has_post ? "GET, HEAD, POST, OPTIONS"
+                                   : "GET, HEAD, OPTIONS";
     throw WrongMethod(fmt::format("{} is not allowed here; use {}", params::quote(method), allow),
                       allow);
   }

@@ -154,5 +154,20 @@ TEST(Kit, AFailureLeavesTheEarlierKitAndNamesStayInTheFolder) {
   expect_refusal(dir / "n", kit + Arguments{"--field", "slope"}, "--kit");
 }
 
+TEST(Kit, ForceLeavesNothingOfTheEarlierKitAndAllElseAlone) {
+  const TempDir dir;
+  const Arguments kit = {"--kit", "--samples", "33", "--force", "--engine"};
+  exported(dir / "k", kit + Arguments{"unity"});
+  json index = json::parse(read_bytes(dir / "k/kit.json"));
+  index["notes"]["file"] = "../outside.txt";
+  dir.write("k/kit.json", index.dump());
+  for (const char* name : {"k/mine.txt", "outside.txt"}) dir.write(name, "mine");
+  exported(dir / "k", kit + Arguments{"godot"});
+  EXPECT_FALSE(fs::exists(dir / "k/heights.raw"));
+  for (const char* name : {"k/heights.f32", "k/water.png", "k/mine.txt", "outside.txt"}) {
+    EXPECT_TRUE(fs::exists(dir / name)) << name;
+  }
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -70,6 +70,15 @@ class Site : public testing::Test {
     if (run_knoll({"get", "/"}).status != 0) GTEST_SKIP() << "this build has no viewer";
   }
 
+  /// A level world, which has the source `colors` only if it is given one.
+  Arguments level_site(const std::string& zooms, const std::string& color = "") const {
+    json file{{"layers", {{{"type", "constant"}, {"value", 5}}}}};
+    if (!color.empty()) file["materials"] = {{{"name", "sand"}, {"color", color}}};
+    return {"--site", "--zoom", zooms, "--world", dir.write("w.json", file.dump())};
+  }
+
+  json style() const { return json::parse(read_bytes(dir / "s/style.json")); }
+
   const TempDir dir;
 };
 
@@ -98,6 +107,49 @@ TEST_F(Site, ReplacesNothingOfAnotherSiteOrSeedWithoutForce) {
   expect_refusal(dir / "s", site + Arguments{"--shard", "1/2"}, "--site");
   expect_refusal(dir / "s", site + Arguments{"--encoding", "mapbox"}, "--site");
   expect_refusal(dir / "s.pmtiles", site, "must be a folder");
+}
+
+TEST_F(Site, KeepsEditsToItsStyleAndPageUntilTheyAreDeleted) {
+  exported(dir / "s", level_site("0"));
+  const std::string page = read_bytes(dir / "s/index.html");
+  json edited = style();
+  edited["layers"][0]["id"] = "mine";
+  dir.write("s/style.json", edited.dump(1));
+  dir.write("s/index.html", "mine");
+  EXPECT_THAT(run_knoll(export_to(dir / "s", level_site("0"))).err, HasSubstr("index.html has"));
+  EXPECT_EQ(read_bytes(dir / "s/style.json"), edited.dump(1));
+
+  exported(dir / "s", level_site("1"));
+  EXPECT_EQ(read_bytes(dir / "s/index.html"), "mine");
+  EXPECT_EQ(style()["layers"], edited["layers"]);
+  EXPECT_EQ(style()["sources"]["heights"]["maxzoom"], 1);
+  EXPECT_EQ(style()["metadata"]["knoll:tiles"], json({{0, 0, 0, 0, 0}, {1, 0, 0, 1, 1}}));
+
+  dir.write("s/style.json", "{,");
+  expect_refusal(dir / "s", level_site("1"), "style.json is no longer");
+  for (const char* name : {"s/style.json", "s/index.html"}) fs::remove(dir / name);
+  EXPECT_EQ(run_knoll(export_to(dir / "s", level_site("1"))).err, "");
+  EXPECT_EQ(read_bytes(dir / "s/index.html"), page);
+  EXPECT_NE(style()["layers"], edited["layers"]);
+}
+
+TEST_F(Site, ANewSourceGetsTheEarlierTilesAndARefusalAddsNone) {
+  exported(dir / "s", level_site("0"));
+  exported(dir / "s", level_site("1", "#ffcc00"));
+  EXPECT_EQ(tiles_in(dir / "s/colors").size(), 5U);
+  EXPECT_EQ(style()["metadata"]["knoll:tiles"].size(), 2U);
+  expect_refusal(dir / "s", level_site("2", "#00ccff"), "colors holds another job");
+  EXPECT_EQ(tiles_in(dir / "s/vector").size(), 5U);
+}
+
+TEST_F(Site, AForcedExportResumesAndAFinishedOneIsMadeAgain) {
+  const Arguments forced = site + Arguments{"--force"};
+  {
+    const FileSizeLimit limit(90'000);
+    expect_refusal(dir / "s", forced, "File too large");
+  }
+  EXPECT_THAT(exported(dir / "s", forced), HasSubstr("vector: 20 tiles are already there"));
+  EXPECT_THAT(exported(dir / "s", forced), HasSubstr("vector: 20 tiles in"));
 }
 
 TEST_F(Site, CannotBeForcedWhileAnotherIsBeingWritten) {

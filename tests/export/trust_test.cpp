@@ -155,23 +155,71 @@ TEST(ExportTrust, AnEditedWorldMayAddOnlyIfEveryOldTileIsTheSame) {
     exported(dir / name, world("Draft", 5) + Arguments{"--zoom", "0"});
     expect_refusal(dir / name, world("Draft", 6), "tile 0/0/0 differs");
     EXPECT_THAT(exported(dir / name, world("Final", 5)), HasSubstr("after 1; made 4"));
+    // The comparison is not made a second time.
+    EXPECT_THAT(exported(dir / name, world("Printed", 5)), Not(HasSubstr("made 1")));
+    expect_refusal(dir / name, world("Printed", 6), "\"Printed\"");
   }
 }
 
-TEST(ExportTrust, ZerosInAnOldTileHideNoEditAndAreMendedWhereverTheyLie) {
+TEST(ExportTrust, TheMetadataForgetsAFieldThatIsNoLongerAskedFor) {
+  const TempDir dir;
+  const std::string dry = dir.write("w.json", R"({"layers": [{"type": "constant", "value": 5}]})");
+  for (const char* name : {"d", "d.mbtiles"}) {
+    exported(dir / name, {"--world", dry, "--zoom", "0", "--field", "surface"});
+    exported(dir / name, {"--world", dry, "--zoom", "1"});
+  }
+  EXPECT_FALSE(tilejson_in(dir / "d").contains("field"));
+  const Table metadata = query(dir / "d.mbtiles", "SELECT name, value FROM metadata");
+  EXPECT_TRUE(metadata.contains("encoding") && !metadata.contains("field"));
+}
+
+TEST(ExportTrust, AnUnfinishedAdditionCanBeGivenUpAndTheExportKept) {
+  const TempDir dir;
+  const auto world = [&](const std::string& title, const std::string& zooms) {
+    const json file{{"title", title}, {"layers", {{{"type", "perlin"}, {"amplitude", 500}}}}};
+    return job(zooms) + Arguments{"--world", dir.write("w.json", file.dump())};
+  };
+  for (const auto& [name, partial] : Table{{"d", "d/unfinished.knoll"},
+                                           {"d.mbtiles", "d.mbtiles.partial"},
+                                           {"d.pmtiles", "d.pmtiles.partial"}}) {
+    exported(dir / name, world("Draft", "0"));
+    {
+      const FileSizeLimit limit(name == "d" ? 10'000 : 800'000);
+      EXPECT_NE(run_knoll(export_to(dir / name, world("Draft", "3"))).status, 0);
+    }
+    EXPECT_THAT(expect_refusal(dir / name, world("Final", "0-1"), "delete " + dir / partial),
+                Not(HasSubstr("--force")));
+    fs::remove_all(dir / partial);
+    EXPECT_THAT(exported(dir / name, world("Final", "0-1")), HasSubstr("after 1; made 4"));
+  }
+}
+
+TEST(ExportTrust, ALinkToAnArchiveIsFollowedAndABrokenTileJsonIsNamed) {
+  const TempDir dir;
+  exported(dir / "real.mbtiles", job("0"));
+  fs::create_symlink("real.mbtiles", dir / "link.mbtiles");
+  exported(dir / "link.mbtiles", job("1"));
+  EXPECT_TRUE(fs::is_symlink(dir / "link.mbtiles"));
+  EXPECT_EQ(tiles_in(dir / "real.mbtiles").size(), 5U);
+
+  exported(dir / "d", job("0"));
+  dir.write("d/tiles.json", read_bytes(dir / "d/tiles.json") + ',');
+  expect_refusal(dir / "d", job("1"), "tiles.json that is not valid JSON");
+}
+
+TEST(ExportTrust, ZerosInAnOldTileHideNoEditAndACutOneIsMendedWhereverItLies) {
   const TempDir dir;
   const auto world = [&](const std::string& title, int height, const std::string& zooms) {
     const json file{{"title", title}, {"layers", {{{"type", "constant"}, {"value", height}}}}};
     return Arguments{"--world", dir.write("w.json", file.dump()), "--zoom", zooms, "--format",
                      "f32"};
   };
-  exported(dir / "other", world("Draft", 6, "0"));
   exported(dir / "d", world("Draft", 5, "1"));
   const std::string right = read_bytes(dir / "d/1/0/0.f32");
-  const auto blanked = [](std::string tile) { return tile.replace(0, 4096, 4096, '\0'); };
-  dir.write("d/1/0/0.f32", blanked(read_bytes(dir / "other/0/0/0.f32")));
+  // This is what a world would give that had level ground at 0 there.
+  dir.write("d/1/0/0.f32", std::string(right.size(), '\0'));
   expect_refusal(dir / "d", world("Final", 5, "0"), "tile 1/0/0 differs");
-  dir.write("d/1/0/0.f32", blanked(right));
+  dir.write("d/1/0/0.f32", right.substr(0, 4096));
   exported(dir / "d", world("Final", 5, "0"));
   EXPECT_TRUE(read_bytes(dir / "d/1/0/0.f32") == right);
 }

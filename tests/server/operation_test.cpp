@@ -325,6 +325,7 @@ TEST(Commands, AMistakeGivesOneLineAndAFailingStatus) {
   expect_failure({"get", "/tiles/30/0/0.png"}, "0 to 24");
   expect_failure({"get", tile, "-o", folder / "none/a.png"}, "No such file");
   expect_failure({"get", tile}, "No space", {.stdout_path = "/dev/full"});
+  expect_failure({"reference", "config"}, "No space", {.stdout_path = "/dev/full"});
 }
 
 TEST(Commands, GetAndCheckWorkOnFiles) {
@@ -336,6 +337,9 @@ TEST(Commands, GetAndCheckWorkOnFiles) {
   EXPECT_EQ(checked.status, 1);
   EXPECT_THAT(checked.err, HasSubstr("bad.json:2: /sead: "));
   EXPECT_THAT(checked.err, HasSubstr("bad.json:3: /range: "));
+  const std::string two =
+      folder.write("two.json", R"({"layers": [{"type": "perlin"}, {"type": "perlin"}]})");
+  EXPECT_THAT(run_knoll({"check", two}, {{"KNOLL_MAX_LAYERS=1"}}).err, HasSubstr("max_layers"));
 
   EXPECT_EQ(run_knoll({"get", "/height?x=0&z=0", "--world", good, "-o", folder / "out"}).status, 0);
   EXPECT_THAT(read_bytes(folder / "out"), HasSubstr("\"height\":5,"));

@@ -245,6 +245,7 @@ TEST(Routes, BadInputIsNamedAndTheConnectionCarriesOn) {
   const Reply wrong_method = post(tile, "");
   expect_problem(wrong_method, 405, "GET");
   EXPECT_EQ(wrong_method.header("allow"), "GET, HEAD, OPTIONS");
+  EXPECT_EQ(client.get("/rays").header("allow"), "POST, OPTIONS");
   EXPECT_EQ(client.get(tile + "?v=1&_=2&key=3&access_token=4").status, 200);
 }
 

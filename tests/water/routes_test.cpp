@@ -52,6 +52,7 @@ TEST(RiverRoutes, GiveWhatTheLibraryDoes) {
             library.field_chunk("depth", 0, 0, 64, 50));
   EXPECT_THROW(World::bundled("hills").downstream(0, 0), Error);
   EXPECT_THROW(library.field_chunk("rain", 0, 0), Error);
+  EXPECT_THROW(library.rivers({0, 0, 1, 1}, 0, INFINITY), Error);
 }
 
 TEST(RiverRoutes, APointOnTheWayDownIsInARiver) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -53,6 +54,10 @@ class World {
                          std::size_t max_raster_bytes = std::size_t{1} << 30);
   /// One of the worlds that come with knoll, such as "hills".
   static World bundled(std::string_view id, std::string_view seed = {});
+
+  /// A move is a copy, so a world is never left empty.
+  World(const World&) = default;
+  World& operator=(const World&) = default;
 
   /// Every height lies between these two.
   std::array<double, 2> range() const;
