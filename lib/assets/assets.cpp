@@ -209,9 +209,10 @@ const void* Assets::keep(const std::string& key,
   if (derived_bytes_ > most_derived_bytes) {
     derived_bytes_ -= bytes_of(made.get());
     derived_.erase(kept);
-    throw InputError("", fmt::format("would bring the indexes of the world's places over the limit "
-                                     "of {} MiB; use fewer or shorter roads",
-                                     most_derived_bytes >> 20));
+    throw InputError(
+        "", fmt::format("would bring the indexes of the world's places and rasters over the limit "
+                        "of {} MiB; use fewer or shorter roads, or fewer rasters with `falloff`",
+                        most_derived_bytes >> 20));
   }
   return kept->second.get();
 }

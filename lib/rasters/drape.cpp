@@ -32,9 +32,10 @@ Sloped eased(const Sloped& distance, double falloff) {
 
 }  // namespace
 
-Drape::Drape(const Raster& raster, const Georeference& georeference, places::Space space,
-             double falloff_m)
+Drape::Drape(const Raster& raster, const Pyramid& border, const Georeference& georeference,
+             places::Space space, double falloff_m)
     : raster_(raster),
+      border_(border),
       place_(georeference),
       space_(space),
       falloff_m_(falloff_m),
@@ -209,8 +210,8 @@ Sloped Drape::weight_at(const Probe& probe, double columns_a_metre, double rows_
     weight = eased({probe.column, 1, 0}, across) * eased({columns - probe.column, -1, 0}, across) *
              eased({probe.row, 0, 1}, down(0)) * eased({rows - probe.row, 0, -1}, down(1));
   }
-  if (!raster_.border.empty()) {
-    const Sloped inward = raster_.border.at(probe, edges_);
+  if (!border_.empty()) {
+    const Sloped inward = border_.at(probe, edges_);
     if (inward.value <= 0) return {};
     weight = weight * eased(inward, falloff_m_ * rows_a_metre);
   }

@@ -21,9 +21,10 @@ class Drape {
     Graded weight;  ///< 0 outside the raster and where it has no data
   };
 
-  /// `raster` must outlive it. The weight rises from 0 to 1 over `falloff_m` inward of every edge.
-  Drape(const Raster& raster, const Georeference& georeference, places::Space space,
-        double falloff_m);
+  /// The weight rises from 0 to 1 over `falloff_m` inward of every edge. `border` is the raster's
+  /// own, or one that suits the georeference better. Both must outlive this.
+  Drape(const Raster& raster, const Pyramid& border, const Georeference& georeference,
+        places::Space space, double falloff_m);
 
   /// The weight is 0 outside it.
   const places::Ball& bounds() const { return bounds_; }
@@ -51,6 +52,7 @@ class Drape {
   Sloped weight_at(const Probe& probe, double columns_a_metre, double rows_a_metre) const;
 
   const Raster& raster_;
+  const Pyramid& border_;
   Georeference place_;
   places::Space space_;
   double falloff_m_;

@@ -50,6 +50,7 @@ class Pyramid {
   bool empty() const { return levels_.empty(); }
   int columns() const { return levels_.front().grid.columns; }
   int rows() const { return levels_.front().grid.rows; }
+  const Grid& finest() const { return levels_.front().grid; }
   /// Of the samples. No reading lies outside these.
   std::array<float, 2> range() const { return range_; }
   std::size_t bytes() const;

@@ -96,4 +96,10 @@ Raster::Raster(std::istream& bytes, const std::string& file_name, const Reading&
   values = Pyramid(std::move(samples));
 }
 
+Pyramid Raster::border_at(const Georeference& place) const {
+  Grid samples = border.finest();
+  for (float& distance : samples.values) distance = distance < 0 ? NAN : 0;
+  return Pyramid(border_distances(samples, place));
+}
+
 }  // namespace knoll::rasters

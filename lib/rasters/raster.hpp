@@ -20,6 +20,9 @@ class Raster {
 
   std::size_t bytes() const { return values.bytes() + border.bytes() + alpha.bytes(); }
 
+  /// What `border` would be for a raster that has gaps, if it lay at `place`.
+  Pyramid border_at(const Georeference& place) const;
+
   Pyramid values;
   /// The distance in rows to where there is no data, and negative there. Empty if there is none.
   Pyramid border;

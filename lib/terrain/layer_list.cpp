@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "terrain/eval/arithmetic.hpp"
-#include "terrain/eval/mix.hpp"
+#include "terrain/blending.hpp"
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/distortion.hpp"
 #include "terrain/masks/mask_list.hpp"
@@ -77,89 +76,6 @@ Mix mix_of(const Value& layer) {
   return type_of(layer, layer_types()).joins == Joins::by_adding ? Mix::add : Mix::replace;
 }
 
-/// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0.
-void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask,
-                        const Field& out) {
-  Scratch scratch;
-  const auto now = ground.waters().arrays();
-  const auto before = Waters(scratch, out.count).arrays();
-  for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
-  body.run(ground, out);
-  for (std::size_t k = 0; k < now.size(); ++k) {
-    each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
-      fresh[i] = mask.value[i] > 0 ? fresh[i] : old[i];
-    });
-  }
-}
-
-/// Whether a layer costs less than its masks, and usually adds nothing to a block.
-bool is_slight(const Traits& layer, const Block& block) {
-  return layer.is_sparse || (layer.widest_m > 0 && block.detail.hides(layer.widest_m));
-}
-
-bool is_level_zero(const Field& field) {
-  for (int axis = 0; axis < field.axes; ++axis) {
-    if (!is_zero({field.count, 0, field.gradient[axis]})) return false;
-  }
-  return is_zero(field);
-}
-
-/// Mixes in a layer that reads no ground, but leaves out the rows at either end of the block where
-/// its mask is 0. Some row must have more.
-void mix_where_masked(const Node& body, const Ground& ground, Mix how, const Field& mask,
-                      float opacity, const Field& out) {
-  const auto is_closed = [&](std::size_t row) {
-    return std::all_of(mask.value + row, mask.value + row + lane_group,
-                       [](float weight) { return weight == 0; });
-  };
-  std::size_t first = 0;
-  std::size_t end = out.count;
-  while (is_closed(first)) first += lane_group;
-  while (is_closed(end - lane_group)) end -= lane_group;
-  const std::size_t count = end - first;
-  const Points points = ground.block().points.part(first, count);
-  const Block block{points, ground.block().detail.from(first)};
-  const Field below = out.part(first, count);
-  Scratch scratch;
-  const Field layer = scratch.field_like(below);
-  body.run(Ground(ground.below(), block, below), layer);
-  mix(how, below, layer, mask.part(first, count), opacity);
-}
-
-Node blended(Node body, Mix how, MaskList masks, float opacity) {
-  // It replaces the ground, and may have no need to read it.
-  if (body.watershed && masks.empty()) return body;
-  const bool has_kinks = how == Mix::min || how == Mix::max;
-  Traits traits{.cost = 0.2, .is_smooth = !has_kinks, .reads = {{}}};
-  traits.include(body.traits);
-  traits.include(masks.traits());
-  traits.maps_heights = body.traits.maps_heights && masks.empty();
-  auto watershed = body.watershed;
-  const bool stands_alone = !masks.empty() && body.traits.reads.empty() &&
-                            body.traits.resamples == 0 && !body.traits.reads_waters;
-  auto run = [body = std::move(body), masks = std::move(masks), how, opacity, stands_alone](
-                 const Ground& ground, const Field& out) {
-    Scratch scratch;
-    const Field layer = scratch.field_like(out);
-    const bool runs_first =
-        how == Mix::add && !masks.empty() && is_slight(body.traits, ground.block());
-    if (runs_first) body.run(ground, layer);
-    if (runs_first && is_level_zero(layer)) return;
-    const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
-    if (!masks.empty() && !masks.weigh(ground, mask)) return;
-    if (stands_alone && !runs_first && !ground.block().points.is_grid()) {
-      return mix_where_masked(body, ground, how, mask, opacity, out);
-    }
-    if (body.watershed && ground.waters() && !masks.empty()) {
-      run_keeping_waters(body, ground, mask, layer);
-    } else if (!runs_first) {
-      body.run(ground, layer);
-    }
-    mix(how, out, layer, mask, opacity);
-  };
-  return {std::move(run), traits, std::move(watershed)};
-}
-
 Node compile_layer(const Value& layer, const Context& context) {
   MaskList masks(layer["mask"], context);
   const float opacity = layer["opacity"].real();
@@ -172,7 +88,11 @@ Node compile_layer(const Value& layer, const Context& context) {
     }
     return blended(compile_body(layer, context), mix_of(layer), std::move(masks), opacity);
   }
-  Distortion distortion{{}, std::move(masks), opacity, layer["direction"].number()};
+  Distortion distortion{{},
+                        std::move(masks),
+                        opacity,
+                        layer["direction"].number(),
+                        context.dims == 3 && context.below_needs_surface};
   for (int axis = 0; axis < (blend->text == "distort" ? context.dims : 1); ++axis) {
     Context for_axis = context;
     for_axis.channel = context.channel * 3 + axis;
@@ -208,6 +128,7 @@ Stack compile_layers(const Value& list, Context context) {
     if (layer["mute"].flag() || layer["opacity"].number() == 0) continue;
     context.below_is_smooth = stack.traits().is_smooth;
     context.below_has_rivers = stack.has_rivers(stack.size());
+    context.below_needs_surface = stack.traits().needs_surface;
     context.widest_below_m = stack.traits().widest_m;
     context.layers_below = {list.items.data(), &layer};
     stack.push(compile_layer(layer, context), layer["level"].number());

@@ -15,7 +15,8 @@ void exercise(const rasters::Raster& raster, places::Space space) {
   const rasters::Georeference whole_globe{.corner = {-180, 90},
                                           .column_step = {360.0 / raster.values.columns(), 0},
                                           .row_step = {0, -180.0 / raster.values.rows()}};
-  const rasters::Drape drape(raster, raster.georeference.value_or(whole_globe), space, 100);
+  const rasters::Drape drape(raster, raster.border, raster.georeference.value_or(whole_globe),
+                             space, 100);
   places::Packet points{};
   places::Lanes<double> footprints_m{};
   for (int k = 0; k < 16; ++k) {

@@ -154,6 +154,23 @@ TEST(Raster, DoesNothingOutsideOrInGapsWhateverItsBlend) {
   EXPECT_NEAR(soft.at(205 + 30, 205 + 40), 25, 1e-3);
 }
 
+TEST(Raster, FadesFromGapsInTrueMetresWhereverItsBoundsPutIt) {
+  const TempDir folder;
+  folder.write("a.f32", raw_file<float>(360, 180, [](int c, int r) {
+                 return c < 30 && r >= 60 && r < 120 ? NAN : 1000;
+               }));
+  const std::string layer = R"({"type": "raster", "file": "a.f32", "size": [360, 180], )";
+  // Its samples are 40 m by 10 m, and the gap ends at x = 1200 and at z = 1200.
+  const Sampled oblong =
+      beside(folder, layer + R"("bounds": [0, 0, 14400, 1800], "falloff": 400})");
+  EXPECT_NEAR(oblong.at(1400, 900), 500, 60);
+  EXPECT_NEAR(oblong.at(800, 1400), 500, 1);
+  const Sampled globe =
+      beside(folder, layer + R"("bounds": [-180, 90, 180, -90], "falloff": 1113195})", on_sphere);
+  EXPECT_NEAR(at_lonlat(globe, -145, 0), 500, 5);
+  EXPECT_NEAR(at_lonlat(globe, 175, 0), 500, 5);
+}
+
 TEST(Raster, AlphaWeighsASketchAndGreysWeighAMask) {
   const TempDir folder;
   const auto fading = [](int c, int) { return 51 * c; };

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <numbers>
+
 #include "params/fault.hpp"
 #include "tests/water/worlds.hpp"
 
@@ -165,6 +167,77 @@ TEST(Landforms, AVolcanoHasACraterInsideItsRim) {
     volume += heights[i];
   }
   EXPECT_LT(world.at(x / volume, z / volume), 0.95 * std::ranges::max(heights));
+}
+
+const std::string all_cones =
+    R"({"type": "volcanoes", "chance": 1, "radius": 20000, "spacing": 150000})";
+
+TEST(Landforms, VolcanoesAreAsDenseAllOverASphereAsOnAPlane) {
+  const double on_a_plane = mean(Sampled(all_cones).square(0, 0, 9000, 200));
+  const Sampled world(all_cones, on_sphere);
+  for (const double x : {0.0, 3e6, 1.95e7}) {
+    for (const double z : {0.0, -2e6, 9e6}) {
+      const double step = 6000 / world.terrain().ground_scale(z);
+      EXPECT_NEAR(mean(Square(x, z, step, 200, 0).of(world)) / on_a_plane, 1, 0.25)
+          << x << ' ' << z;
+    }
+  }
+}
+
+TEST(Landforms, AVolcanoIsTheSameWhateverElseIsAskedAndFadesFromAfar) {
+  const Sampled world(all_cones, on_sphere);
+  for (const auto& [x, z, step] :
+       {std::tuple{1.95e7, -3e5, 3e4}, {-1e7, -3e7, 6e5}, {-2e7, -9e6, 1.1e6}}) {
+    EXPECT_EQ(broken_promise(world.terrain(), x, z, step, 0), "") << step;
+    EXPECT_EQ(broken_promise(world.terrain(), x, z, step, 9e4), "") << step;
+  }
+  EXPECT_EQ(largest(Sampled(all_cones).square(0, 0, 9000, 50, 121000)), 0);
+}
+
+TEST(Landforms, ADistortionOnASphereKeepsSummitsAndCoasts) {
+  const std::string push = R"(, {"type": "constant", "value": 9000, "blend": "distort"})";
+  const auto highest = [](const std::string& layers) {
+    return largest(Square(0, 0, 500, 500, 0).of(Sampled(layers, on_sphere)));
+  };
+  EXPECT_NEAR(highest(all_cones + push) / highest(all_cones), 1, 0.05);
+
+  // Along the x axis this push is a step of 9 km to the east and the north, over a radius 9 km
+  // longer.
+  const std::string land = countries + drainage(R"("scale": 160000, "finest": 5000)");
+  const Sampled pushed(land + push, on_sphere);
+  const double moved_m = 9000 * math::earth_radius_m / (math::earth_radius_m + 9000);
+  const Heights moved = Square(moved_m, -moved_m, 100, 40, 0).of(Sampled(land, on_sphere));
+  EXPECT_LT(largest(difference(Square(0, 0, 100, 40, 0).of(pushed), moved)), 3);
+
+  const Sampled partly(
+      all_cones + R"(, {"type": "perlin", "blend": "distort", "frequency": 2e-5,
+      "amplitude": 9000, "mask": [{"type": "perlin", "frequency": 1e-5, "min": 0, "falloff": 0.3}]})",
+      on_sphere + R"("materials": [{"name": "a", "mask": [{"type": "slope", "min": 1}]}],)");
+  EXPECT_EQ(broken_promise(partly.terrain(), 0, 0, 9000, 0), "");
+}
+
+TEST(Landforms, LayersChangeTheHillsideFieldAsFarAsTheyChangeTheGround) {
+  const std::string land = uplands + drainage(R"("relief": 2)");
+  const auto hillsides = [&](const std::string& layer) {
+    const Sampled world(
+        land + layer,
+        R"("places": {"p": {"type": "LineString", "coordinates": [[-900, 0], [900, 0]]}},)");
+    Heights rises = Square(0, 0, 20, 30, 0).of(world, "hillside");
+    for (float& degrees : rises) degrees = std::tan(degrees * std::numbers::pi_v<float> / 180);
+    return rises;
+  };
+  const Heights bare = hillsides("");
+  ASSERT_GT(mean(bare), 0.1);
+  const std::string flatten = R"(, {"type": "flatten", "place": "p", "margin": 400)";
+  EXPECT_EQ(largest(hillsides(flatten + '}')), 0);
+  EXPECT_EQ(largest(hillsides(R"(, {"type": "road", "place": "p", "width": 800})")), 0);
+  EXPECT_NEAR(mean(hillsides(flatten + R"(, "opacity": 0.25})")), 0.75 * mean(bare), 1e-3);
+
+  // The mask is 0 in the southern rows, which share a block with the others.
+  const Heights ledges = hillsides(R"(, {"type": "strata", "slope": 1,
+      "mask": [{"type": "place", "place": "p", "max": 100}]})");
+  EXPECT_FALSE(same_bits(ledges, bare));
+  EXPECT_TRUE(std::equal(bare.end() - 200, bare.end(), ledges.end() - 200));
 }
 
 }  // namespace

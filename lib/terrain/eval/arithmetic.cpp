@@ -84,6 +84,17 @@ void scale_gradient(const Field& out, const float* factor) {
   }
 }
 
+void scale(const Field& out, const Weights& weights) {
+  if (weights.each == nullptr && weights.all == 1) return;
+  weights.apply([&](auto weight) {
+    for (int axis = -1; axis < out.axes; ++axis) {
+      each_point(out.count, [=, values = axis < 0 ? out.value : out.gradient[axis]](std::size_t i) {
+        values[i] *= weight(i);
+      });
+    }
+  });
+}
+
 void pull_back(const Field& out, std::span<const Field> shift) {
   Scratch scratch;
   const Field at_shifted = scratch.field_like(out);

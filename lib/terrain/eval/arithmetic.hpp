@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "terrain/eval/each_point.hpp"
 #include "terrain/eval/scratch.hpp"
 
 namespace knoll::terrain {
@@ -16,6 +17,9 @@ void add_scaled(const Field& out, const Field& term, float amount);
 
 /// out *= factor, by the product rule.
 void multiply(const Field& out, const Field& factor);
+
+/// Multiplies each value and its gradient by a weight that is taken to have no gradient.
+void scale(const Field& out, const Weights& weights);
 
 /// Multiplies the gradient by factor[i].
 void scale_gradient(const Field& out, const float* factor);

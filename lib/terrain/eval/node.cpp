@@ -16,6 +16,8 @@ void Traits::include(const Traits& other) {
   reads.insert(reads.end(), other.reads.begin(), other.reads.end());
   resamples += other.resamples;
   reads_waters = reads_waters || other.reads_waters;
+  changes_hillside = changes_hillside || other.changes_hillside;
+  needs_surface = needs_surface || other.needs_surface;
   widest_m = std::max(widest_m, other.widest_m);
   amplitude_m += other.amplitude_m;
   drowned_m = std::max(drowned_m, other.drowned_m);

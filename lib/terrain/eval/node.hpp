@@ -45,13 +45,17 @@ struct Traits {
   /// erosion follows the gradient of smooth ground, and differences of heights on any other. A
   /// released value must never change.
   bool is_smooth = true;
-  bool suits_grids = true;       ///< on a regular grid it needs no position for each point
-  std::vector<Read> reads = {};  ///< what it will ask of Ground::at
-  int resamples = 0;             ///< calls of Ground::sample
-  bool reads_waters = false;     ///< it calls Ground::waters, and reads at scale 0
+  bool suits_grids = true;        ///< on a regular grid it needs no position for each point
+  std::vector<Read> reads = {};   ///< what it will ask of Ground::at
+  int resamples = 0;              ///< calls of Ground::sample
+  bool reads_waters = false;      ///< it calls Ground::waters, and reads at scale 0
+  bool changes_hillside = false;  ///< it writes that array of Ground::waters
   /// The new height depends on the old one alone, so the level of water is mapped as well.
   bool maps_heights = false;
   bool is_sparse = false;  ///< it is 0 in most places, and quick to find so
+  /// On a sphere it has no meaning off the surface. This decides heights: a distortion above it
+  /// keeps to the surface, where otherwise it moves through the solid noise.
+  bool needs_surface = false;
   /// The width of its widest feature. This decides heights: drainage takes its scale from it.
   double widest_m = 0;
   double amplitude_m = 0;  ///< about how far from 0 its value can be
@@ -80,6 +84,7 @@ struct Context {
   double sea_level = 0;
   bool below_is_smooth = true;
   bool below_has_rivers = false;
+  bool below_needs_surface = false;
   double widest_below_m = 0;
   std::span<const params::Value> layers_below = {};
   const Painter* painter = nullptr;        ///< null until the ground is finished and painted

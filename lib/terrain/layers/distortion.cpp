@@ -28,6 +28,36 @@ void aim(const Shift& shift, const Points& points, double degrees) {
   }
 }
 
+/// Moves each displaced point straight up or down to the sphere, and returns what each was
+/// multiplied by. That is exactly 1 for a point that was not displaced.
+const float* settle(Scratch& scratch, const Points& displaced, const Points& start) {
+  float* factors = scratch.array(start.count());
+  each_point(start.count(),
+             [=, from = start.coordinates(), to = displaced.coordinates()](std::size_t i) {
+               const auto square = [i](const Coordinates& at) {
+                 return at[0][i] * at[0][i] + at[1][i] * at[1][i] + at[2][i] * at[2][i] + 1e-6;
+               };
+               const double factor = std::sqrt(square(from) / square(to));
+               for (double* axis : to) axis[i] *= factor;
+               factors[i] = static_cast<float>(factor);
+             });
+  return factors;
+}
+
+/// Turns gradients at the settled points into those at the displaced ones.
+void unsettle(const Field& out, const Points& settled, const float* factors, const float* weight) {
+  if (out.axes == 0) return;
+  each_point(out.count, [=, up = settled.up(), slope = out.gradient](std::size_t i) {
+    // Where nothing moved, the bits must be those of a block that is passed over whole.
+    const float upward =
+        weight[i] == 0 ? 0
+                       : slope[0][i] * up[0][i] + slope[1][i] * up[1][i] + slope[2][i] * up[2][i];
+    for (int axis = 0; axis < 3; ++axis) {
+      slope[axis][i] = limit_gradient(factors[i] * (slope[axis][i] - upward * up[axis][i]));
+    }
+  });
+}
+
 void distort(const Distortion& distortion, const Ground& ground, const Field& out) {
   const Block& block = ground.block();
   Scratch scratch;
@@ -43,7 +73,10 @@ void distort(const Distortion& distortion, const Ground& ground, const Field& ou
   }
   if (distortion.channels.size() == 1) aim(shift, block.points, distortion.direction_degrees);
   const Points displaced(scratch, block.points, shift);
+  const float* factors =
+      distortion.keeps_to_sphere ? settle(scratch, displaced, block.points) : nullptr;
   ground.sample({displaced, block.detail}, out, ground.waters());
+  if (factors != nullptr) unsettle(out, displaced, factors, weight.value);
   pull_back(out, shift);
 }
 

@@ -12,6 +12,7 @@ struct Distortion {
   MaskList masks;
   float opacity;
   double direction_degrees;
+  bool keeps_to_sphere;
 };
 
 Node distortion_step(Distortion distortion);

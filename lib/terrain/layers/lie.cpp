@@ -9,7 +9,8 @@ Traits lie_traits(const Context& context) {
           .is_smooth = false,
           .suits_grids = false,
           .reads = {{0, !context.below_has_rivers}},
-          .reads_waters = true};
+          .reads_waters = true,
+          .changes_hillside = true};
 }
 
 Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level) {
@@ -33,6 +34,13 @@ void steepen_hillside(const Ground& ground, const float* factor) {
   if (!ground.below().stack.has_rivers(ground.below().depth)) return;
   each_point(ground.block().count(), [=, hillside = ground.waters().hillside](std::size_t i) {
     hillside[i] *= std::abs(factor[i]);
+  });
+}
+
+void level_hillside(const Ground& ground, const Field& weight) {
+  if (!ground.waters()) return;
+  each_point(weight.count, [=, hillside = ground.waters().hillside](std::size_t i) {
+    hillside[i] *= 1 - weight.value[i];
   });
 }
 

@@ -21,6 +21,8 @@ Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level);
 
 /// Tells the layers and materials above that the ground is now `factor` times as steep.
 void steepen_hillside(const Ground& ground, const float* factor);
+/// Tells them that it is now level where `weight` is 1.
+void level_hillside(const Ground& ground, const Field& weight);
 
 /// The share of a change of height to keep, so that it stays well within the freeboard.
 inline float share_within(float change_m, float freeboard_m) {

@@ -3,6 +3,7 @@
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
 #include "terrain/eval/source.hpp"
+#include "terrain/layers/lie.hpp"
 #include "terrain/placed/block_points.hpp"
 #include "terrain/placed/distance.hpp"
 #include "terrain/placed/survey.hpp"
@@ -63,7 +64,7 @@ Node compile_flatten(const Value& settings, const Context& context) {
   const float falloff_m = settings["falloff"].real();
   const Node distance =
       distance_measure(outline, {1e-3, (margin_m + falloff_m) * 1.0001 + 1e-3}, falloff_m);
-  Traits traits{.cost = 1, .reads = {{}}};
+  Traits traits{.cost = 1, .reads = {{}}, .changes_hillside = true};
   traits.include(distance.traits);
   const auto level = level_of(settings, context, outline, traits);
   const auto run = [=, measure = distance.run](const Ground& ground, const Field& out) {
@@ -76,6 +77,7 @@ Node compile_flatten(const Value& settings, const Context& context) {
     const Field flat = scratch.field_like(out);
     fill(flat, level(ground.below()));
     mix(Mix::replace, out, flat, weight, 1);
+    level_hillside(ground, weight);
   };
   return {run, traits};
 }

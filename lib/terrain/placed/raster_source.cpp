@@ -16,6 +16,8 @@ using namespace params;
 using rasters::Georeference;
 using rasters::Raster;
 
+constexpr std::size_t most_border_bytes = 48 << 20;
+
 /// Blames the key if it was given, and otherwise the layer or mask that lacks it.
 [[noreturn]] void refuse(const Value& settings, const char* key, std::string cause) {
   const Value& blamed = settings[key];
@@ -79,6 +81,32 @@ Georeference georeference_of(const Value& settings, const Context& context,
   return place;
 }
 
+/// A raster's distances to its gaps go by the shape of its samples, which `bounds` can change.
+const rasters::Pyramid& border_of(const Value& settings, const Context& context,
+                                  const assets::NamedFile& used, const Georeference& place) {
+  const Raster& raster = *used.file->raster;
+  if (raster.border.empty() || !settings["bounds"].present || settings["falloff"].number() == 0) {
+    return raster.border;
+  }
+  if (!raster.georeference && context.dims == 2 &&
+      std::abs(std::abs(place.column_step[0] / place.row_step[1]) - 1) < 0.01) {
+    return raster.border;
+  }
+  if (raster.border.bytes() > most_border_bytes) {
+    refuse(
+        settings, "falloff",
+        fmt::format(
+            "cannot be measured from the gaps of {}, which is too large, once `bounds` has moved "
+            "it; "
+            "place it with: gdal_translate -a_srs SYSTEM -a_ullr WEST NORTH EAST SOUTH IN OUT.tif",
+            quote(used.name)));
+  }
+  // Whatever holds the result holds the raster too, so no other raster can come to that address.
+  const std::string key = fmt::format("border {} {} {} {} {}", fmt::ptr(&raster), context.dims,
+                                      place.corner[1], place.column_step[0], place.row_step[1]);
+  return context.assets->derived<rasters::Pyramid>(key, [&] { return raster.border_at(place); });
+}
+
 /// A raster's samples as heights or a mask's measure.
 class Source {
  public:
@@ -118,8 +146,9 @@ class Source {
 
   Source(const Value& settings, const Context& context, bool is_mask, const assets::NamedFile& used,
          const Georeference& place)
-      : drape_(*used.file->raster, place, space_of(context),
-               is_mask ? 0 : settings["falloff"].number()) {
+      : drape_(*used.file->raster,
+               is_mask ? used.file->raster->border : border_of(settings, context, used, place),
+               place, space_of(context), is_mask ? 0 : settings["falloff"].number()) {
     const Raster& raster = *used.file->raster;
     read_range(settings, is_mask, used);
     const auto [low, high] = raster.values.range();

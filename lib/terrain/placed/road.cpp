@@ -4,6 +4,7 @@
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
 #include "terrain/eval/source.hpp"
+#include "terrain/layers/lie.hpp"
 #include "terrain/placed/block_points.hpp"
 #include "terrain/placed/distance.hpp"
 #include "terrain/placed/grading.hpp"
@@ -120,13 +121,9 @@ struct Road {
       return profile->get(ground.below().visit, [&] { return lay_out(ground.below()); }).heights;
     };
     if (shown.is_zero() || !paving.pave(ground.block(), std::cref(heights), height, weight)) return;
-    shown.apply([&](auto share) {
-      for (int axis = -1; axis < out.axes; ++axis) {
-        each_point(out.count, [=, values = axis < 0 ? weight.value : weight.gradient[axis]](
-                                  std::size_t i) { values[i] *= share(i); });
-      }
-    });
+    scale(weight, shown);
     mix(Mix::replace, out, height, weight, 1);
+    level_hillside(ground, weight);
     // A river's level differs a little between footprints, and the survey saw only one of them.
     if (const Waters waters = ground.waters(); waters && is_everywhere_whole) {
       each_point(out.count,
@@ -154,7 +151,8 @@ Node compile_road(const Value& settings, const Context& context) {
   Traits traits{.cost = 25,
                 .whole_at_m = 4 * road.paving.least_tolerance_m(),
                 .is_smooth = false,
-                .reads = {{}}};
+                .reads = {{}},
+                .changes_hillside = true};
   traits.effort.replace(traits.cost, Pace{25 + 4 * roadway.tree().crowding()},
                         road.fading_size_m());
   traits.effort.surveys = {roadway.survey().extent()};

@@ -104,6 +104,7 @@ Node compile_drainage(const Value& settings, const Context& context) {
                 .suits_grids = false,
                 .reads = std::vector<Read>(keeps_detail ? 1 : 0),
                 .resamples = keeps_detail ? 1 : 2,
+                .needs_surface = true,
                 .drowned_m = settings["estuaries"].number(),
                 .setups = {setup}};
   // The nodes' reads of the ground below are set-up work. Declaring them bounds how layers nest.

@@ -1,0 +1,116 @@
+#include "terrain/blending.hpp"
+
+#include <algorithm>
+
+#include "terrain/eval/arithmetic.hpp"
+#include "terrain/eval/stack.hpp"
+
+namespace knoll::terrain {
+namespace {
+
+/// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0.
+void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask,
+                        const Field& out) {
+  Scratch scratch;
+  const auto now = ground.waters().arrays();
+  const auto before = Waters(scratch, out.count).arrays();
+  for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
+  body.run(ground, out);
+  for (std::size_t k = 0; k < now.size(); ++k) {
+    each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
+      fresh[i] = mask.value[i] > 0 ? fresh[i] : old[i];
+    });
+  }
+}
+
+/// Runs a layer that changes the `hillside` field, and keeps as much of that change as of its
+/// heights.
+void run_weighing_hillside(const Node& body, const Ground& ground, const Field& mask, float opacity,
+                           const Field& out) {
+  Scratch scratch;
+  float* now = ground.waters().hillside;
+  float* before = scratch.array(out.count);
+  std::copy_n(now, out.count, before);
+  body.run(ground, out);
+  const Weights weights{1, mask.value};
+  weights.apply([&](auto weight) {
+    each_point(out.count, [=](std::size_t i) {
+      const float share = opacity * weight(i);
+      now[i] = (1 - share) * before[i] + share * now[i];
+    });
+  });
+}
+
+/// Whether a layer costs less than its masks, and usually adds nothing to a block.
+bool is_slight(const Traits& layer, const Block& block) {
+  return layer.is_sparse || (layer.widest_m > 0 && block.detail.hides(layer.widest_m));
+}
+
+bool is_level_zero(const Field& field) {
+  for (int axis = 0; axis < field.axes; ++axis) {
+    if (!is_zero({field.count, 0, field.gradient[axis]})) return false;
+  }
+  return is_zero(field);
+}
+
+/// Mixes in a layer that reads no ground, but leaves out the rows at either end of the block where
+/// its mask is 0. Some row must have more.
+void mix_where_masked(const Node& body, const Ground& ground, Mix how, const Field& mask,
+                      float opacity, const Field& out) {
+  const auto is_closed = [&](std::size_t row) {
+    return std::all_of(mask.value + row, mask.value + row + lane_group,
+                       [](float weight) { return weight == 0; });
+  };
+  std::size_t first = 0;
+  std::size_t end = out.count;
+  while (is_closed(first)) first += lane_group;
+  while (is_closed(end - lane_group)) end -= lane_group;
+  const std::size_t count = end - first;
+  const Points points = ground.block().points.part(first, count);
+  const Block block{points, ground.block().detail.from(first)};
+  const Field below = out.part(first, count);
+  Scratch scratch;
+  const Field layer = scratch.field_like(below);
+  body.run(Ground(ground.below(), block, below), layer);
+  mix(how, below, layer, mask.part(first, count), opacity);
+}
+
+}  // namespace
+
+Node blended(Node body, Mix how, MaskList masks, float opacity) {
+  // It replaces the ground, and may have no need to read it.
+  if (body.watershed && masks.empty()) return body;
+  const bool has_kinks = how == Mix::min || how == Mix::max;
+  Traits traits{.cost = 0.2, .is_smooth = !has_kinks, .reads = {{}}};
+  traits.include(body.traits);
+  traits.include(masks.traits());
+  traits.maps_heights = body.traits.maps_heights && masks.empty();
+  auto watershed = body.watershed;
+  const bool stands_alone = !masks.empty() && body.traits.reads.empty() &&
+                            body.traits.resamples == 0 && !body.traits.reads_waters;
+  auto run = [body = std::move(body), masks = std::move(masks), how, opacity, stands_alone](
+                 const Ground& ground, const Field& out) {
+    Scratch scratch;
+    const Field layer = scratch.field_like(out);
+    const bool runs_first =
+        how == Mix::add && !masks.empty() && is_slight(body.traits, ground.block());
+    if (runs_first) body.run(ground, layer);
+    if (runs_first && is_level_zero(layer)) return;
+    const Field mask = masks.empty() ? Field{} : scratch.field_like(out);
+    if (!masks.empty() && !masks.weigh(ground, mask)) return;
+    if (stands_alone && !runs_first && !ground.block().points.is_grid()) {
+      return mix_where_masked(body, ground, how, mask, opacity, out);
+    }
+    if (body.watershed && ground.waters() && !masks.empty()) {
+      run_keeping_waters(body, ground, mask, layer);
+    } else if (body.traits.changes_hillside && ground.waters() && (!masks.empty() || opacity < 1)) {
+      run_weighing_hillside(body, ground, mask, opacity, layer);
+    } else if (!runs_first) {
+      body.run(ground, layer);
+    }
+    mix(how, out, layer, mask, opacity);
+  };
+  return {std::move(run), traits, std::move(watershed)};
+}
+
+}  // namespace knoll::terrain
