@@ -128,8 +128,11 @@ Json PyramidJob::metadata(const Areas& areas, Json earlier) const {
   earlier.emplace("name", recipe.title);
   earlier.emplace("description", "Terrain made by knoll from the seed " + recipe.seed);
   earlier["format"] = source.format();
-  for (const char* key : keys_of_some_tiles) earlier.erase(key);
-  earlier.update(source.decoding());
+  const Json decoding = source.decoding();
+  for (const char* key : keys_of_some_tiles) {
+    if (!decoding.contains(key)) earlier.erase(key);
+  }
+  earlier.update(decoding);
   earlier.update({{"minzoom", zooms[0]},
                   {"maxzoom", zooms[1]},
                   {"bounds", bounds_of(areas)},

@@ -73,7 +73,9 @@ class Site : public testing::Test {
   /// A level world, which has the source `colors` only if it is given one.
   Arguments level_site(const std::string& zooms, const std::string& color = "") const {
     json file{{"layers", {{{"type", "constant"}, {"value", 5}}}}};
-    if (!color.empty()) file["materials"] = {{{"name", "sand"}, {"color", color}}};
+    if (!color.empty()) {
+      file["materials"] = {{{"name", "rock"}}, {{"name", "sand"}, {"color", color}}};
+    }
     return {"--site", "--zoom", zooms, "--world", dir.write("w.json", file.dump())};
   }
 

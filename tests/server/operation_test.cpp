@@ -339,7 +339,8 @@ TEST(Commands, GetAndCheckWorkOnFiles) {
   EXPECT_THAT(checked.err, HasSubstr("bad.json:3: /range: "));
   const std::string two =
       folder.write("two.json", R"({"layers": [{"type": "perlin"}, {"type": "perlin"}]})");
-  EXPECT_THAT(run_knoll({"check", two}, {{"KNOLL_MAX_LAYERS=1"}}).err, HasSubstr("max_layers"));
+  EXPECT_THAT(run_knoll({"check", two}, {{"KNOLL_MAX_LAYERS=1"}}).err,
+              HasSubstr("limit of 1 layers"));
 
   EXPECT_EQ(run_knoll({"get", "/height?x=0&z=0", "--world", good, "-o", folder / "out"}).status, 0);
   EXPECT_THAT(read_bytes(folder / "out"), HasSubstr("\"height\":5,"));
