@@ -52,27 +52,75 @@ std::array<double, 4> bounds_of(const Positions& path) {
   return bounds;
 }
 
-/// A ring that goes round a pole ends a whole map away from its start. This closes it by that pole.
-Positions closed(Positions ring) {
-  const Position start = ring.front();
-  const Position end = ring.back();
-  if (std::abs(end[0] - start[0]) < circumference_m / 2) return ring;
-  const std::array<double, 4> bounds = bounds_of(ring);
-  const double pole =
-      math::z_of_latitude(bounds[1] + bounds[3] < 0 ? 90 : -90, math::polar_latitude);
-  ring.insert(ring.end(), {{end[0], pole}, {start[0], pole}, start});
-  return ring;
+/// A ring on the map. One that goes round a pole ends a whole map away from its start.
+struct Ring {
+  Ring(const places::Line& line, places::Tracer& tracer, const Projection& projection,
+       double near_x) {
+    const places::Path path = tracer.path(line);
+    positions = projection.of(path, near_x);
+    const double run = positions.back()[0] - positions.front()[0];
+    if (std::abs(run) < circumference_m / 2) return;
+    const bool is_north = places::has_inside_on_left(path, line) == (run > 0);
+    pole_z = math::z_of_latitude(is_north ? 90 : -90, math::polar_latitude);
+    if (run < 0) std::ranges::reverse(positions);
+  }
+
+  /// Its copies from `first` to `last` turns further east, joined up and closed by the pole.
+  Positions closed(int first, int last) const {
+    Positions ring;
+    for (int turn = first; turn <= last; ++turn) {
+      for (const auto& [x, z] : std::span(positions).subspan(turn > first ? 1 : 0)) {
+        ring.push_back({x + turn * circumference_m, z});
+      }
+    }
+    if (!pole_z) return ring;
+    const Position start = ring.front();
+    ring.insert(ring.end(), {{ring.back()[0], *pole_z}, {start[0], *pole_z}, start});
+    return ring;
+  }
+
+  Positions positions;
+  std::optional<double> pole_z;
+};
+
+/// A polygon round a pole is drawn over several turns, so that no cut shows or parts a hole.
+Figure figure_of(const places::Polygon& polygon, std::string name, places::Tracer& tracer,
+                 const Projection& projection) {
+  constexpr int turns = 2;
+  const Ring outer(polygon.front(), tracer, projection, 0);
+  const bool is_unrolled = outer.pole_z.has_value();
+  const int more = is_unrolled ? turns : 0;
+  std::vector<Positions> paths = {outer.closed(-more, more)};
+  const std::array<double, 4> bounds = bounds_of(paths.front());
+  for (const places::Line& line : std::span(polygon).subspan(1)) {
+    const Ring hole(line, tracer, projection, is_unrolled ? 0 : (bounds[0] + bounds[2]) / 2);
+    if (hole.pole_z) {
+      paths.push_back(hole.closed(-more, more));
+      continue;
+    }
+    for (int turn = -more / 2; turn <= more / 2; ++turn) paths.push_back(hole.closed(turn, turn));
+  }
+  return {.name = std::move(name),
+          .shape = mvt::Shape::polygons,
+          .paths = std::move(paths),
+          .bounds = bounds,
+          .is_unrolled = is_unrolled};
 }
 
-/// The middle of the widest stretch of the polygon along the middle of its bounds.
-std::optional<Position> label_point(const Figure& polygon) {
-  const double z = (polygon.bounds[1] + polygon.bounds[3]) / 2;
+/// The middle of the widest stretch of the polygon along the middle of its bounds. On a sphere only
+/// what is on the map counts.
+std::optional<Position> label_point(const Figure& polygon, bool is_sphere) {
+  constexpr double edge = circumference_m / 2;
+  const Position limit = {polygon.is_unrolled ? edge : 1e30, is_sphere ? edge : 1e30};
+  const double z =
+      (std::max(polygon.bounds[1], -limit[1]) + std::min(polygon.bounds[3], limit[1])) / 2;
   std::vector<double> crossings;
   for (const Positions& ring : polygon.paths) {
     for (std::size_t k = 1; k < ring.size(); ++k) {
       const auto& [a, b] = std::pair(ring[k - 1], ring[k]);
-      if ((a[1] < z) != (b[1] < z))
-        crossings.push_back(a[0] + (b[0] - a[0]) * (z - a[1]) / (b[1] - a[1]));
+      if ((a[1] < z) == (b[1] < z)) continue;
+      const double x = a[0] + (b[0] - a[0]) * (z - a[1]) / (b[1] - a[1]);
+      crossings.push_back(std::clamp(x, -limit[0], limit[0]));
     }
   }
   std::ranges::sort(crossings);
@@ -114,9 +162,9 @@ Chart::Chart(const std::vector<assets::Place>& places, bool is_sphere) {
     const bool is_lonlat = place.geometry->is_lonlat;
     places::Tracer tracer(space, is_lonlat);
     for (const places::Feature& feature : place.geometry->features) {
+      const std::string& name = feature.name.empty() ? place.name : feature.name;
       const auto add = [&](mvt::Shape shape, const Positions& path) -> Figure& {
-        return figures.emplace_back(Figure{
-            feature.name.empty() ? place.name : feature.name, shape, {path}, bounds_of(path)});
+        return figures.emplace_back(Figure{name, shape, {path}, bounds_of(path)});
       };
       for (const places::Position& point : feature.points) {
         add(mvt::Shape::points, projection.of({tracer.point(point)}));
@@ -127,12 +175,8 @@ Chart::Chart(const std::vector<assets::Place>& places, bool is_sphere) {
         add(mvt::Shape::lines, projection.of(line));
       }
       for (const places::Polygon& rings : feature.polygons) {
-        Figure& polygon = add(mvt::Shape::polygons, closed(projection.of(tracer.path(rings[0]))));
-        const double middle_x = (polygon.bounds[0] + polygon.bounds[2]) / 2;
-        for (const places::Line& hole : std::span(rings).subspan(1)) {
-          polygon.paths.push_back(closed(projection.of(tracer.path(hole), middle_x)));
-        }
-        if (const auto point = label_point(polygon))
+        const Figure& polygon = figures.emplace_back(figure_of(rings, name, tracer, projection));
+        if (const auto point = label_point(polygon, is_sphere))
           add(mvt::Shape::points, {*point}).is_label = true;
       }
     }

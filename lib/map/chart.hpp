@@ -17,7 +17,8 @@ struct Figure {
   /// 180 degrees, so that they have no jump.
   std::vector<std::vector<Position>> paths;
   std::array<double, 4> bounds;
-  bool is_label = false;  ///< a point within a polygon, at which to write its name
+  bool is_label = false;     ///< a point within a polygon, at which to write its name
+  bool is_unrolled = false;  ///< it runs on past both sides of the map, and so needs no copies
 };
 
 /// It is the same at every seed.

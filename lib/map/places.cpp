@@ -39,7 +39,7 @@ PlaceFeatures place_features(const world::World& world, const Frame& frame,
     // On a sphere the map repeats, so a figure may show in more than one of its copies.
     constexpr double around = math::circumference_m;
     constexpr double most_turns = 2;
-    const double limit = is_sphere ? most_turns : 0;
+    const double limit = is_sphere && !figure.is_unrolled ? most_turns : 0;
     const auto first =
         static_cast<int>(std::max(std::ceil((west - figure.bounds[2]) / around), -limit));
     const auto last =

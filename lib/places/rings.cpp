@@ -135,6 +135,10 @@ std::vector<Path> without_shared_edges(std::vector<Path> rings) {
 
 }  // namespace
 
+bool has_inside_on_left(const Path& path, const Line& lonlat) {
+  return round_interior(path, lonlat).is_left;
+}
+
 Rings rings_of(const Geometry& geometry, Space space) {
   Tracer tracer(space, geometry.is_lonlat);
   Seam seam(geometry);

@@ -18,6 +18,9 @@ struct Rings {
   int reference_depth = 0;
 };
 
+/// Of a ring on a sphere, as seen from above. `path` was traced from `lonlat`.
+bool has_inside_on_left(const Path& path, const Line& lonlat);
+
 /// An edge that two polygons share is no border, and nor is the cut along 180° that GeoJSON asks
 /// for. Both are left out.
 Rings rings_of(const Geometry& geometry, Space space);

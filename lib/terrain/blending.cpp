@@ -8,36 +8,41 @@
 namespace knoll::terrain {
 namespace {
 
-/// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0.
-void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask,
+/// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0. Later
+/// layers go by the hillsides and outfalls, so those fade with the mask, as the heights do.
+void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask, float sea_level,
                         const Field& out) {
   Scratch scratch;
-  const auto now = ground.waters().arrays();
+  const Waters& waters = ground.waters();
+  const auto now = waters.arrays();
   const auto before = Waters(scratch, out.count).arrays();
   for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
   body.run(ground, out);
   for (std::size_t k = 0; k < now.size(); ++k) {
+    const bool fades = now[k] == waters.hillside || now[k] == waters.outfall;
     each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
-      fresh[i] = mask.value[i] > 0 ? fresh[i] : old[i];
+      const float share = fades ? mask.value[i] : 1;
+      const float start = old[i] == no_outfall ? sea_level : old[i];
+      fresh[i] = mask.value[i] > 0 ? (1 - share) * start + share * fresh[i] : old[i];
     });
   }
 }
 
-/// Runs a layer that changes the `hillside` field, and keeps as much of that change as of its
-/// heights.
-void run_weighing_hillside(const Node& body, const Ground& ground, const Field& mask, float opacity,
-                           const Field& out) {
+/// Runs a layer that changes the waters, and keeps as much of that change as of its heights.
+void run_weighing_waters(const Node& body, const Ground& ground, const Field& mask, float opacity,
+                         const Field& out) {
   Scratch scratch;
-  float* now = ground.waters().hillside;
-  float* before = scratch.array(out.count);
-  std::copy_n(now, out.count, before);
+  const std::array now = {ground.waters().level, ground.waters().hillside};
+  const std::array before = {scratch.array(out.count), scratch.array(out.count)};
+  for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
   body.run(ground, out);
-  const Weights weights{1, mask.value};
-  weights.apply([&](auto weight) {
-    each_point(out.count, [=](std::size_t i) {
-      const float share = opacity * weight(i);
-      now[i] = (1 - share) * before[i] + share * now[i];
-    });
+  Weights{1, mask.value}.apply([&](auto weight) {
+    for (std::size_t k = 0; k < now.size(); ++k) {
+      each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
+        const float share = fresh[i] != old[i] ? opacity * weight(i) : 0;
+        fresh[i] = (1 - share) * old[i] + share * fresh[i];
+      });
+    }
   });
 }
 
@@ -77,7 +82,7 @@ void mix_where_masked(const Node& body, const Ground& ground, Mix how, const Fie
 
 }  // namespace
 
-Node blended(Node body, Mix how, MaskList masks, float opacity) {
+Node blended(Node body, Mix how, MaskList masks, float opacity, float sea_level) {
   // It replaces the ground, and may have no need to read it.
   if (body.watershed && masks.empty()) return body;
   const bool has_kinks = how == Mix::min || how == Mix::max;
@@ -88,8 +93,8 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
   auto watershed = body.watershed;
   const bool stands_alone = !masks.empty() && body.traits.reads.empty() &&
                             body.traits.resamples == 0 && !body.traits.reads_waters;
-  auto run = [body = std::move(body), masks = std::move(masks), how, opacity, stands_alone](
-                 const Ground& ground, const Field& out) {
+  auto run = [body = std::move(body), masks = std::move(masks), how, opacity, sea_level,
+              stands_alone](const Ground& ground, const Field& out) {
     Scratch scratch;
     const Field layer = scratch.field_like(out);
     const bool runs_first =
@@ -102,9 +107,9 @@ Node blended(Node body, Mix how, MaskList masks, float opacity) {
       return mix_where_masked(body, ground, how, mask, opacity, out);
     }
     if (body.watershed && ground.waters() && !masks.empty()) {
-      run_keeping_waters(body, ground, mask, layer);
-    } else if (body.traits.changes_hillside && ground.waters() && (!masks.empty() || opacity < 1)) {
-      run_weighing_hillside(body, ground, mask, opacity, layer);
+      run_keeping_waters(body, ground, mask, sea_level, layer);
+    } else if (body.traits.changes_waters && ground.waters() && (!masks.empty() || opacity < 1)) {
+      run_weighing_waters(body, ground, mask, opacity, layer);
     } else if (!runs_first) {
       body.run(ground, layer);
     }

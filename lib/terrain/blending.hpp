@@ -7,6 +7,6 @@
 namespace knoll::terrain {
 
 /// A step of a stack that mixes in what `body` gives, and skips the work that its masks rule out.
-Node blended(Node body, Mix how, MaskList masks, float opacity);
+Node blended(Node body, Mix how, MaskList masks, float opacity, float sea_level);
 
 }  // namespace knoll::terrain

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "params/fault.hpp"
 #include "terrain/blending.hpp"
 #include "terrain/eval/source.hpp"
 #include "terrain/layers/distortion.hpp"
@@ -81,12 +82,19 @@ Node compile_layer(const Value& layer, const Context& context) {
   const float opacity = layer["opacity"].real();
   const Value* blend = layer.find("blend");
   if (blend == nullptr || !blend->text.ends_with("distort")) {
+    const auto sea_level = static_cast<float>(context.sea_level);
     // Only a raster knows where it has no data, and there it must do nothing whatever its blend.
     if (layer.text == "raster") {
       return blended(blended_raster(layer, context, mix_of(layer)), Mix::replace, std::move(masks),
-                     opacity);
+                     opacity, sea_level);
     }
-    return blended(compile_body(layer, context), mix_of(layer), std::move(masks), opacity);
+    return blended(compile_body(layer, context), mix_of(layer), std::move(masks), opacity,
+                   sea_level);
+  }
+  if (const Value& level = layer["level"]; level.number() > 0 && context.below_has_rivers) {
+    throw InputError({{level.line, level.pointer,
+                       "would move the ground and leave its rivers behind; leave it out, or put "
+                       "the distortion before the drainage"}});
   }
   Distortion distortion{{},
                         std::move(masks),
@@ -127,6 +135,7 @@ Stack compile_layers(const Value& list, Context context) {
   for (const Value& layer : list.items) {
     if (layer["mute"].flag() || layer["opacity"].number() == 0) continue;
     context.below_is_smooth = stack.traits().is_smooth;
+    context.below_has_gullies = stack.traits().has_gullies;
     context.below_has_rivers = stack.has_rivers(stack.size());
     context.below_needs_surface = stack.traits().needs_surface;
     context.widest_below_m = stack.traits().widest_m;

@@ -64,6 +64,7 @@ std::unique_ptr<const Climate> add_climate(const Value& file, Context& context) 
 }
 
 Context above(const Stack& stack, Context context) {
+  context.below_has_gullies = stack.traits().has_gullies;
   context.below_has_rivers = stack.has_rivers(stack.size());
   return context;
 }

@@ -61,9 +61,9 @@ void add_river_routes(Routes& routes) {
       .summary = "The way that water takes from a place, to the sea or to a lake with no outlet.",
       .query = params::joined(
           place_params(),
-          {params::number(
-               "footprint", 0, 1e9,
-               "Thins the points to a few footprints apart. A long river is thinned anyway.")
+          {params::number("footprint", 0, 1e9,
+                          "Follows the valleys that this footprint shows, with points a few "
+                          "footprints apart. A long river is thinned anyway.")
                .in("m")
                .otherwise("0")}),
       .content_types = {json_type},

@@ -149,6 +149,8 @@ std::vector<std::pair<std::string, std::string>> stressing_worlds() {
        R"({"surface": "sphere", "layers": [)" + test::continents + test::drainage() + "]}"},
       {"$island", R"({"layers": [)" + test::island + test::drainage() + "]}"},
       {"$uplands", R"({"layers": [)" + test::uplands + test::drainage() + "]}"},
+      {"$twice", R"({"layers": [)" + test::uplands + test::drainage() + "," +
+                     test::drainage(R"("seed": 1)") + "]}"},
       {"$bored",
        R"({"layers": [{"type": "constant", "value": 200}],
            "voxels": {"worms": {"spacing": 16}}})"}};
@@ -208,7 +210,8 @@ std::vector<std::string> route_targets() {
   }
   targets.insert(
       targets.end(),
-      {"/worlds/$slope/chunks/0/0.png?encoding=material&size=128", "/worlds/$painted",
+      {"/worlds/$twice/height?x=0&z=0", "/worlds/$twice/tiles/12/2048/2048.png",
+       "/worlds/$slope/chunks/0/0.png?encoding=material&size=128", "/worlds/$painted",
        "/worlds/$flooded/height?x=0&z=0", "/worlds/$scattered/objects/0/0.json",
        "/worlds/$bored/worms/0/0.json?chunk_size=64", "/worlds/caves/worms/0/0.json?chunk_size=64",
        "/noise/roblox POST", "/noise/unity?x=1", "/signal?count=20000", "/signal.csv?count=20000",

@@ -232,9 +232,10 @@ describe('vector tiles', () => {
     }
   });
 
+  const ring = (...numbers) =>
+    [...numbers, ...numbers.slice(0, 2)].flatMap((x, i, all) => (i % 2 ? [] : [[x, all[i + 1]]]));
+
   test('places keep their shapes and names when tiles cut them', async () => {
-    const ring = (...numbers) =>
-      [...numbers, ...numbers.slice(0, 2)].flatMap((x, i, all) => (i % 2 ? [] : [[x, all[i + 1]]]));
     // A comb whose two teeth reach into the tile, one of them with a hole.
     const comb = [
       ring(
@@ -336,6 +337,38 @@ describe('vector tiles', () => {
       ].map((point) => namesAt(...point)),
       ['strait', 'strait', '', 'cap', 'cap', ''],
     );
+  });
+
+  test('polygons round a pole cover what their masks do, and have a label', async () => {
+    const cap = ring(0, 60, 120, 60, -120, 60);
+    for (const coordinates of [
+      [cap, ring(-25, 78, 25, 78, 25, 82, -25, 82)],
+      [ring(179, 30, 60, 30, -60, 30), ring(170, 50, -170, 50, -170, 60, 170, 60)],
+      [ring(30, -20, 150, -20, -90, -20), ring(-170, -70, 70, -70, -50, -70)],
+      [ring(0, -40, 30, 20, 120, 20, -120, 20, -30, 20)],
+    ]) {
+      const world = await worldOf(knoll, {
+        surface: 'sphere',
+        places: { p: { type: 'Polygon', coordinates } },
+        layers: [{ type: 'constant', value: 100, mask: [{ type: 'place', place: 'p' }] }],
+      });
+      const layer = await readTile(knoll, world, [0, 0, 0]);
+      const bytes = await knoll.bytes(`${world}/tiles/0/0/0.f32?footprint=0`);
+      const heights = new Float32Array(new Uint8Array(bytes).buffer);
+      const heightAt = ({ x, y }) => heights[256 * (y >> 4) + (x >> 4)];
+      let wrong = 0;
+      for (let y = 8; y < extent; y += 64) {
+        for (let x = 8; x < extent; x += 64) {
+          const isDrawn = layer('place').some(({ paths }) => winding(paths, { x, y }) === 1);
+          wrong += Number(isDrawn !== heightAt({ x, y }) > 50);
+        }
+      }
+      assert.ok(wrong < 8, `${wrong} samples differ for ${JSON.stringify(coordinates)}`);
+      assert.deepEqual(
+        layer('place_label').map(({ paths }) => heightAt(paths[0][0])),
+        [100],
+      );
+    }
   });
 
   test('GDAL and the pmtiles package read exported pyramids', async () => {

@@ -145,6 +145,7 @@ describe("the editor's draft", () => {
       await page.reload();
       assert.equal((await ui.faults(page))[0].pointer, value);
       assert.equal(await ui.draftText(page), text);
+      assert.ok(await button(page, 'Undo').isDisabled());
 
       await ui.chooseWorld(page, 'Dunes');
       await page.evaluate(() => (location.hash = 'world=lake'));

@@ -150,6 +150,26 @@ TEST(Filters, AFloodLeavesTheAskedShareDry) {
   }
 }
 
+TEST(Erosion, TheSlopeFieldFollowsTheHeightsOfItsGullies) {
+  for (const std::string& surface : {std::string(), on_sphere}) {
+    const Sampled world(R"({"type": "perlin", "frequency": 3e-4, "amplitude": 1500},
+                           {"type": "erosion", "strength": 0.4})",
+                        surface);
+    const Heights slopes = world.terrain().values(
+        world.terrain().field("slope"), Places::grid(axis(0, 70, 30), axis(0, 70, 30), 0));
+    const auto rise = [&](double east, double south) {
+      return difference(world.square(east, south, 70, 30), world.square(-east, -south, 70, 30));
+    };
+    const Heights east = rise(0.25, 0);
+    const Heights south = rise(0, 0.25);
+    double error = 0;
+    for (std::size_t i = 0; i < slopes.size(); ++i) {
+      error += std::abs(std::atan(2 * std::hypot(east[i], south[i])) * 180 / M_PI - slopes[i]);
+    }
+    EXPECT_LT(error / static_cast<double>(slopes.size()), 1) << surface;
+  }
+}
+
 TEST(Erosion, CutsGulliesDownhillAndLeavesFlatsAlone) {
   const std::string peak =
       R"({"type": "mountain", "profile": "cone", "radius": 20000, "height": 9000})";

@@ -240,5 +240,66 @@ TEST(Landforms, LayersChangeTheHillsideFieldAsFarAsTheyChangeTheGround) {
   EXPECT_TRUE(std::equal(bare.end() - 200, bare.end(), ledges.end() - 200));
 }
 
+TEST(Landforms, FlattenTakesRiversDownWithTheGroundAndLeavesItsPlaceDry) {
+  const std::string land = uplands + drainage(R"("width": 8)");
+  const std::string town = R"("places": {"p": {"type": "Point", "coordinates": [0, 0]}},)";
+  const std::string flatten =
+      R"(, {"type": "flatten", "place": "p", "height": 900, "margin": 2200, "falloff": 3000)";
+  const Square around(0, 0, 30, 300, 0);
+  const Square within(0, 0, 30, 100, 0);
+  const Heights before = around.of(Sampled(land), "depth");
+  ASSERT_GT(largest(within.of(Sampled(land), "depth")), 0.1);
+  EXPECT_EQ(largest(within.of(Sampled(land + flatten + '}', town), "depth")), 0);
+  for (const std::string keys : {"}", R"(, "opacity": 0.5})"}) {
+    const Heights depths = around.of(Sampled(land + flatten + keys, town), "depth");
+    EXPECT_LT(std::ranges::max(difference(depths, before)), 0.01) << keys;
+  }
+}
+
+/// The greatest step between neighbours 2 cm apart, along lines of 3 km from west to east.
+double greatest_step(const Sampled& world) {
+  const Heights heights =
+      world.terrain().heights(Places::grid(axis(-1500, 0.02, 150000), axis(-900, 600, 4), 0));
+  double step = 0;
+  for (std::size_t i = 1; i < heights.size(); ++i) {
+    if (i % 150000 > 0) step = std::fmax(step, std::abs(heights[i] - heights[i - 1]));
+  }
+  return step;
+}
+
+TEST(Landforms, RockAndCliffsDoNotTearAtCreasesOrAtTheEdgeOfAMask) {
+  const std::string ridges =
+      R"({"type": "ridged", "frequency": 0.002, "amplitude": 250}, {"type": "constant", "value": 120})";
+  const std::string patchy =
+      ridges + ',' +
+      drainage(
+          R"("scale": 500, "finest": 32, "mask": [{"type": "perlin", "frequency": 0.001, "min": 0.3, "falloff": 0.4}])");
+  for (const std::string& land : {ridges, patchy}) {
+    for (const std::string layer : {R"(, {"type": "strata"})", R"(, {"type": "shore"})"}) {
+      EXPECT_LT(greatest_step(Sampled(land + layer)), 2) << land << layer;
+    }
+  }
+}
+
+TEST(Landforms, WavesCutNoCliffWhereThereIsNoSea) {
+  const std::string land =
+      R"({"type": "constant", "value": 20}, {"type": "mountain", "height": 900, "radius": 1500})";
+  EXPECT_GE(std::ranges::min(Square(0, 0, 20, 200, 0).of(Sampled(land + R"(, {"type": "shore"})"))),
+            19.99);
+}
+
+TEST(Landforms, WhatWouldGiveNoSenseIsRefused) {
+  const auto names = [](const char* key) {
+    return testing::ThrowsMessage<params::InputError>(testing::HasSubstr(key));
+  };
+  EXPECT_THAT(
+      [] {
+        Sampled(island + drainage() + R"(, {"type": "perlin", "blend": "distort", "level": 40})");
+      },
+      names("/layers/4/level"));
+  EXPECT_THAT([] { Sampled(R"({"type": "volcanoes", "radius": 9e5})", on_sphere); },
+              names("/layers/0/radius"));
+}
+
 }  // namespace
 }  // namespace knoll::test

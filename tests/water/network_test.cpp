@@ -190,6 +190,10 @@ TEST(Network, RefusesSettingsThatNeedTooManyNodesOrCannotWork) {
   EXPECT_THAT(refusal(drainage(R"("level": 200)"), ""), HasSubstr("raise finest"));
   EXPECT_THAT(refusal(R"({"type": "group", "layers": [)" + drainage() + "]}", ""),
               HasSubstr("drainage"));
+  const std::string two = drainage() + "," + drainage() + ",";
+  EXPECT_THAT(refusal(two + drainage(), ""), HasSubstr("/layers/2: is the third drainage layer"));
+  EXPECT_EQ(refusal(drainage(R"("mute": true)") + "," + two + R"({"type": "perlin"})", ""),
+            "accepted");
 }
 
 /// These only guard against change; the other tests say that the land is right.

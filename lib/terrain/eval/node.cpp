@@ -12,11 +12,12 @@ void Traits::include(const Traits& other) {
   cost += other.cost;
   whole_at_m = std::min(whole_at_m, other.whole_at_m);
   is_smooth = is_smooth && other.is_smooth;
+  has_gullies = has_gullies || other.has_gullies;
   suits_grids = suits_grids && other.suits_grids;
   reads.insert(reads.end(), other.reads.begin(), other.reads.end());
   resamples += other.resamples;
   reads_waters = reads_waters || other.reads_waters;
-  changes_hillside = changes_hillside || other.changes_hillside;
+  changes_waters = changes_waters || other.changes_waters;
   needs_surface = needs_surface || other.needs_surface;
   widest_m = std::max(widest_m, other.widest_m);
   amplitude_m += other.amplitude_m;

@@ -45,11 +45,12 @@ struct Traits {
   /// erosion follows the gradient of smooth ground, and differences of heights on any other. A
   /// released value must never change.
   bool is_smooth = true;
-  bool suits_grids = true;        ///< on a regular grid it needs no position for each point
-  std::vector<Read> reads = {};   ///< what it will ask of Ground::at
-  int resamples = 0;              ///< calls of Ground::sample
-  bool reads_waters = false;      ///< it calls Ground::waters, and reads at scale 0
-  bool changes_hillside = false;  ///< it writes that array of Ground::waters
+  bool has_gullies = false;  ///< the gradient leaves out how they turn, which is much of the slope
+  bool suits_grids = true;   ///< on a regular grid it needs no position for each point
+  std::vector<Read> reads = {};  ///< what it will ask of Ground::at
+  int resamples = 0;             ///< calls of Ground::sample
+  bool reads_waters = false;     ///< it calls Ground::waters, and reads at scale 0
+  bool changes_waters = false;   ///< it writes the levels or hillsides of those
   /// The new height depends on the old one alone, so the level of water is mapped as well.
   bool maps_heights = false;
   bool is_sparse = false;  ///< it is 0 in most places, and quick to find so
@@ -83,6 +84,7 @@ struct Context {
   bool world_seed_is_zero = false;
   double sea_level = 0;
   bool below_is_smooth = true;
+  bool below_has_gullies = false;
   bool below_has_rivers = false;
   bool below_needs_surface = false;
   double widest_below_m = 0;

@@ -14,7 +14,7 @@ void Stack::push(Node step, double level_m) {
   so_far.reads.clear();
   so_far.resamples = 0;
   so_far.reads_waters = false;
-  so_far.changes_hillside = false;
+  so_far.changes_waters = false;
   so_far.reach_m = 0;
   so_far.setups.clear();
   so_far.effort = {};
@@ -80,8 +80,8 @@ void Stack::sample_at_level(const Visit& visit, std::size_t depth, const Block& 
   add_scaled(change, before, -1);
   const bool is_finer =
       block.detail.most > coarse.detail.most && effective_scale(depth - 1, step.level_m) > 0;
-  // The hillsides are part of the detail that is put back, whatever else the block holds.
-  if (is_finer || (waters && step.node.traits.changes_hillside)) {
+  // The waters are part of the detail that is put back, whatever else the block holds.
+  if (is_finer || (waters && step.node.traits.changes_waters)) {
     sample(visit, depth - 1, block, out, step.node.watershed ? Waters{} : waters);
   } else {
     copy(before, out);

@@ -6,6 +6,9 @@
 namespace knoll::terrain {
 
 struct Stencil {
+  /// The rise per metre, given the step that it was sampled with.
+  void measure_rise(std::size_t count, Weights step_m, float* rise) const;
+
   const float* east;
   const float* west;
   const float* south;
@@ -15,6 +18,8 @@ struct Stencil {
 
 /// Four calls of Ground::sample, at no finer a footprint than `scale_m`.
 Stencil sample_around(Scratch& scratch, const Ground& ground, double scale_m, float step_m);
+/// The same with a step for each point.
+Stencil sample_around(Scratch& scratch, const Ground& ground, double scale_m, Weights step_m);
 
 /// Stands for the four resamples of one such call.
 Effort stencil_effort(double scale_m);

@@ -145,7 +145,7 @@ class Erosion {
   float lowering_m_ = 0;
   std::vector<GullyOctave> octaves_;
   std::vector<Bend> bends_;
-  Traits traits_{.cost = 1, .suits_grids = false};
+  Traits traits_{.cost = 1, .has_gullies = true, .suits_grids = false};
 };
 
 }  // namespace

@@ -1,27 +1,43 @@
 #include "terrain/layers/lie.hpp"
 
+#include "terrain/eval/stencil.hpp"
 #include "terrain/masks/measures.hpp"
 
 namespace knoll::terrain {
 
-Traits lie_traits(const Context& context) {
-  return {.cost = 1,
-          .is_smooth = false,
-          .suits_grids = false,
-          .reads = {{0, !context.below_has_rivers}},
-          .reads_waters = true,
-          .changes_hillside = true};
+Traits lie_traits(const Context& context, float step_m) {
+  const bool is_dry = !context.below_has_rivers;
+  Traits traits{.cost = 1,
+                .is_smooth = false,
+                .suits_grids = false,
+                .reads = {{0, is_dry && step_m == 0}},
+                .reads_waters = true,
+                .changes_waters = true};
+  if (is_dry && step_m > 0) {
+    traits.include({.resamples = 4, .reach_m = step_m, .effort = stencil_effort(step_m / 2)});
+  }
+  return traits;
 }
 
-Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level) {
+Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level, float step_m) {
   const std::size_t count = ground.block().count();
   const float* heights = ground.at().value;
   float* freeboard_m = scratch.array(count);
   if (!ground.below().stack.has_rivers(ground.below().depth)) {
-    float* steepness = scratch.array(count);
-    measure_rise(ground.block().points, ground.with_gradient(0), steepness);
     each_point(count, [=](std::size_t i) { freeboard_m[i] = greater(heights[i] - sea_level, 0); });
-    return {steepness, freeboard_m};
+    float* steepness = scratch.array(count);
+    if (step_m == 0) {
+      measure_rise(ground.block().points, ground.with_gradient(0), steepness);
+      return {steepness, freeboard_m};
+    }
+    const Stencil around = sample_around(scratch, ground, step_m / 2, step_m);
+    around.measure_rise(count, Weights{step_m}, steepness);
+    float* lowest = scratch.array(count);
+    each_point(count, [=](std::size_t i) {
+      lowest[i] =
+          lesser(lesser(around.east[i], around.west[i]), lesser(around.south[i], around.north[i]));
+    });
+    return {steepness, freeboard_m, lowest};
   }
   each_point(count, [=, waters = ground.waters()](std::size_t i) {
     const float level = waters.kind[i] > 0 ? waters.level[i] : sea_level;

@@ -12,12 +12,16 @@ struct Lie {
   const float* steepness;
   /// The height over the water that the point drains to, and 0 in water.
   const float* freeboard_m;
+  /// The lowest of the heights that differences were taken from, or null if none were.
+  const float* lowest_around = nullptr;
 };
 
-/// What a layer must declare to call lie_of().
-Traits lie_traits(const Context& context);
+/// What a layer must declare to call lie_of() with the same step.
+Traits lie_traits(const Context& context, float step_m);
 
-Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level);
+/// With no drainage below, the steepness comes from the heights `step_m` to each side. If that is
+/// 0, it comes from the gradient, which leaps at a crease.
+Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level, float step_m);
 
 /// Tells the layers and materials above that the ground is now `factor` times as steep.
 void steepen_hillside(const Ground& ground, const float* factor);

@@ -17,6 +17,9 @@ class Plots {
     std::int64_t row;
   };
 
+  /// The bands at the poles hold no plots, and with wider ones there would be no other band.
+  static constexpr double widest_on_sphere_m = 6e6;
+
   /// No plot is narrower than `side_m`.
   Plots(int dims, double side_m);
 

@@ -20,6 +20,9 @@ struct Shore {
   float retreat_m;
   float beach_m;
 
+  /// From anywhere that a cliff could be, one of four steps of this length ends in the open sea.
+  float step_m() const { return 2 * retreat_m + 1; }
+
   /// Changes heights that the layers below step `index` have as the steps after it would.
   static void carry_up(const Ground& ground, std::size_t index, float* heights) {
     const auto& [stack, depth, visit] = ground.below();
@@ -67,6 +70,12 @@ struct Shore {
       const float water_m = heights[i] - sea_level - lie.freeboard_m[i];
       exposed.value[i] = smoothstep(saturate(8 * lie.steepness[i] - 0.27F)) * saturate(1 - water_m);
     });
+    if (lie.lowest_around != nullptr) {
+      each_point(exposed.count, [=, *this](std::size_t i) {
+        const float depth_m = sea_level - lie.lowest_around[i];
+        exposed.value[i] *= smoothstep(saturate(depth_m / (0.04F * step_m())));
+      });
+    }
     const auto& [stack, depth, visit] = ground.below();
     if (!is_shown || !stack.has_rivers(depth)) return exposed.value;
     std::size_t index = depth - 1;
@@ -84,7 +93,7 @@ struct Shore {
     if (lowest - sea_level > 1.01F * greater(retreat_m, 8 * beach_m) + 1) return;
     if (sea_level - highest > 1.01F * greater(platform_depth_m, 8 * beach_m) + 1) return;
     Scratch scratch;
-    const Lie lie = lie_of(scratch, ground, sea_level);
+    const Lie lie = lie_of(scratch, ground, sea_level, step_m());
     // Until the footprint shows a cliff as a line, it would only nibble at the coast.
     const Weights shown = ground.block().detail.fade(scratch, 2 * retreat_m + 100, out.count);
     const float* exposed = exposure(scratch, ground, lie, !shown.is_zero());
@@ -143,10 +152,10 @@ SourceType shore_type() {
         refuse_strata_below(settings, context);
         const Shore shore{static_cast<float>(context.sea_level), settings["retreat"].real(),
                           settings["beach"].real()};
-        Traits traits = lie_traits(context);
+        Traits traits = lie_traits(context, shore.step_m());
         traits.include({.cost = 1.5, .whole_at_m = shore.retreat_m + 50});
         // Only steep coasts read the ground below the rivers, so it is counted but not charged.
-        traits.resamples = traits.effort.replaced_resamples = context.below_has_rivers ? 1 : 0;
+        if (context.below_has_rivers) traits.resamples = traits.effort.replaced_resamples = 1;
         return Node{shore, std::move(traits)};
       },
       SourceType::Joins::by_replacing};

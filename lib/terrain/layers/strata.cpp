@@ -42,7 +42,8 @@ class Strata {
         folding_(settings["folding"].real()),
         roughness_(settings["roughness"].real()),
         per_slope_(1 / settings["slope"].real()),
-        traits_(lie_traits(context)) {
+        step_m_(context.below_is_smooth ? 0 : settings["thickness"].real() / 4),
+        traits_(lie_traits(context, step_m_)) {
     const std::uint64_t seed = context.seed_for(settings, "strata", "layer");
     // The first only folds the next, and the last only roughens the one before.
     double thickness_m = settings["thickness"].number() * thinning;
@@ -63,7 +64,7 @@ class Strata {
     copy(ground.at(), out);
     Scratch scratch;
     if (block.detail.fade(scratch, shown_share * beds_[1].thickness_m, out.count).is_zero()) return;
-    const Lie lie = lie_of(scratch, ground, sea_level_);
+    const Lie lie = lie_of(scratch, ground, sea_level_, step_m_);
     const Field exposure = scratch.field(out.count, 0);
     each_point(out.count, [=, per_slope = per_slope_](std::size_t i) {
       const float bare = smoothstep(saturate(1.6F * lie.steepness[i] * per_slope - 0.6F));
@@ -172,6 +173,7 @@ class Strata {
   float folding_;
   float roughness_;
   float per_slope_;
+  float step_m_;
   Traits traits_;
   std::vector<Bed> beds_;
 };

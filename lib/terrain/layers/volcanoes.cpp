@@ -1,9 +1,12 @@
 // Cones with craters, scattered without end.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "math/hash.hpp"
+#include "params/fault.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/source.hpp"
 #include "terrain/eval/stack.hpp"
@@ -18,6 +21,7 @@ using math::Vec;
 /// A cone stands on a low swell this many times as wide, which turns large rivers away from it.
 constexpr double swell_width = 3;
 constexpr double swell_share = 0.2;
+constexpr double least_radii_apart = 2.5 * swell_width;
 
 /// The most plots that are searched for one run of points.
 constexpr std::size_t most_plots = 32;
@@ -52,7 +56,7 @@ class Volcanoes {
       : dims_(context.dims),
         radius_m_(settings["radius"].number()),
         height_m_(settings["height"].number()),
-        plots_(dims_, std::max(settings["spacing"].number(), 2.5 * swell_width * radius_m_)),
+        plots_(dims_, std::max(settings["spacing"].number(), least_radii_apart * radius_m_)),
         chance_(settings["chance"].number()),
         crater_(settings["crater"].number()),
         seed_(context.seed_for(settings, "volcanoes", "layer")) {}
@@ -159,6 +163,16 @@ class Volcanoes {
   std::uint64_t seed_;
 };
 
+void refuse_if_too_wide(const Value& settings) {
+  for (const auto& [key, most_m] : {std::pair{"spacing", Plots::widest_on_sphere_m},
+                                    {"radius", Plots::widest_on_sphere_m / least_radii_apart}}) {
+    const Value& given = settings[key];
+    if (given.number() <= most_m) continue;
+    throw InputError(
+        {{given.line, given.pointer, fmt::format("must be at most {:.0f} on a sphere", most_m)}});
+  }
+}
+
 }  // namespace
 
 SourceType volcanoes_type() {
@@ -176,6 +190,7 @@ SourceType volcanoes_type() {
            .otherwise("0.06"),
        seed("seed", "Picks another pattern. It is mixed with the world's seed.").otherwise("0")},
       [](const Value& settings, const Context& context) {
+        if (context.dims == 3) refuse_if_too_wide(settings);
         const Volcanoes volcanoes(settings, context);
         return Node{volcanoes, volcanoes.traits()};
       }};

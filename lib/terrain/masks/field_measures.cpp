@@ -180,7 +180,7 @@ Node field_measure(const NamedField& field, const Context& context) {
     case Kind::temperature:
       return context.climate->temperature_measure();
     case Kind::slope:
-      return slope_measure(0);
+      return context.below_has_gullies ? slope_by_differences() : slope_measure(0);
     case Kind::material:
       return index_measure(*context.painter);
     case Kind::weight:

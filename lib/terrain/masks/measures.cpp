@@ -132,6 +132,31 @@ Node height_measure() {
 
 Node slope_measure(double scale_m) { return from_gradient(measure_slope, scale_m); }
 
+Node slope_by_differences() {
+  const auto run = [](const Ground& ground, const Field& out) {
+    Scratch scratch;
+    float* step_m = scratch.array(out.count);
+    const Detail& detail = ground.block().detail;
+    for (std::size_t i = 0; i < out.count; ++i) {
+      const float sharpness =
+          detail.least == detail.most ? detail.most : lesser(detail.each[i], detail.most);
+      step_m[i] = between(0.5F / sharpness, 0.5F, 1e5F);
+    }
+    const Weights steps{0, step_m};
+    float* rise = scratch.array(out.count);
+    sample_around(scratch, ground, 0, steps).measure_rise(out.count, steps, rise);
+    fill(out, 1);
+    angles_degrees(rise, out.value, out.count, out.value);
+  };
+  return {run,
+          {.cost = 3,
+           .whole_at_m = 1,
+           .is_smooth = false,
+           .suits_grids = false,
+           .resamples = 4,
+           .effort = stencil_effort(0)}};
+}
+
 SourceType height_type() {
   return {"height", "The ground's height in metres.", {}, [](const Value&, const Context&) {
             return height_measure();

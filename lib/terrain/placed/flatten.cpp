@@ -37,6 +37,17 @@ void ease(const Field& field, float margin_m, float falloff_m) {
   each_point(field.count, [=](std::size_t i) { field.value[i] = smoothstep(nearness(i)); });
 }
 
+/// Takes rivers and lakes down with the ground, or they would stand on it as walls. They grow
+/// shallower as they go, and are dry where the weight is 1.
+void lower_waters(const Waters& waters, const Field& weight, float height) {
+  if (!waters) return;
+  each_point(weight.count, [=](std::size_t i) {
+    const float level = waters.level[i];
+    const float share = level > height ? weight.value[i] : 0;
+    waters.level[i] = (1 - share) * level + share * height;
+  });
+}
+
 /// Gives the height to level the ground to, and declares what finding it takes.
 std::function<float(const Below&)> level_of(const Value& settings, const Context& context,
                                             const places::Outline& outline, Traits& traits) {
@@ -64,7 +75,7 @@ Node compile_flatten(const Value& settings, const Context& context) {
   const float falloff_m = settings["falloff"].real();
   const Node distance =
       distance_measure(outline, {1e-3, (margin_m + falloff_m) * 1.0001 + 1e-3}, falloff_m);
-  Traits traits{.cost = 1, .reads = {{}}, .changes_hillside = true};
+  Traits traits{.cost = 1, .reads = {{}}, .changes_waters = true};
   traits.include(distance.traits);
   const auto level = level_of(settings, context, outline, traits);
   const auto run = [=, measure = distance.run](const Ground& ground, const Field& out) {
@@ -75,9 +86,11 @@ Node compile_flatten(const Value& settings, const Context& context) {
     ease(weight, margin_m, falloff_m);
     if (is_zero(weight)) return;
     const Field flat = scratch.field_like(out);
-    fill(flat, level(ground.below()));
+    const float height = level(ground.below());
+    fill(flat, height);
     mix(Mix::replace, out, flat, weight, 1);
     level_hillside(ground, weight);
+    lower_waters(ground.waters(), weight, height);
   };
   return {run, traits};
 }

@@ -152,7 +152,7 @@ Node compile_road(const Value& settings, const Context& context) {
                 .whole_at_m = 4 * road.paving.least_tolerance_m(),
                 .is_smooth = false,
                 .reads = {{}},
-                .changes_hillside = true};
+                .changes_waters = true};
   traits.effort.replace(traits.cost, Pace{25 + 4 * roadway.tree().crowding()},
                         road.fading_size_m());
   traits.effort.surveys = {roadway.survey().extent()};

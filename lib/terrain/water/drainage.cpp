@@ -1,6 +1,8 @@
 // The drainage layer: its keys, and their compilation.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "params/fault.hpp"
 #include "terrain/eval/drawn_width.hpp"
 #include "terrain/eval/source.hpp"
@@ -20,6 +22,17 @@ constexpr double cost_of_painting = 70;
 
 [[noreturn]] void refuse(const Value& key, std::string cause) {
   throw InputError({{key.line, key.pointer, std::move(cause)}});
+}
+
+/// Each one reads those below it more finely than its own cells, so the work multiplies.
+void refuse_a_third(const Value& settings, const Context& context) {
+  const auto drains = [](const Value& layer) {
+    return layer.text == "drainage" && !layer["mute"].flag() && layer["opacity"].number() > 0;
+  };
+  if (std::ranges::count_if(context.layers_below, drains) < 2) return;
+  refuse(settings,
+         "is the third drainage layer, and a world may have two; vary one from place to place with "
+         "rock_mask, plateau_mask and rain_mask");
 }
 
 double scale_of(const Value& settings, const Context& context) {
@@ -73,6 +86,7 @@ Landform landform_of(const Value& settings, const Context& context) {
 }
 
 Node compile_drainage(const Value& settings, const Context& context) {
+  refuse_a_third(settings, context);
   const double scale_m = DrawnRivers::fitting_scale(settings, context, scale_of(settings, context));
   Network::Plan plan{.dims = context.dims,
                      .scale_m = scale_m,

@@ -93,7 +93,7 @@ class Hollows {
         }
       }
     }
-    const std::vector<float> heights = bedrock_.heights(probes, lattice_.cell_m() / 8);
+    const std::vector<float> heights = bedrock_.heights(probes, lattice_.cell_m() * probe_detail);
     float sill = 0;
     for (std::size_t i = 0; i < heights.size(); ++i) {
       sill = i % probe_cells.size() == 0 ? heights[i] : std::max(sill, heights[i]);

@@ -6,6 +6,7 @@
 #include "terrain/climate/climate.hpp"
 #include "terrain/water/course.hpp"
 #include "terrain/water/first_level.hpp"
+#include "terrain/water/lakes.hpp"
 #include "terrain/water/root_graph.hpp"
 
 namespace knoll::terrain {
@@ -20,6 +21,7 @@ constexpr double cost_of_a_cell = 220;
 constexpr double cost_of_a_sphere_cell = 1150;
 constexpr double cost_of_a_province_cell = 320;
 constexpr double reads_for_a_cell = 1.7;
+constexpr double probes_for_a_province_cell = 0.1;
 
 struct Survey : Region {
   explicit Survey(float low_m) : base_m(low_m) {}
@@ -244,6 +246,15 @@ double Network::cost(const Extent& extent, int level, const CostBelow& below) co
     provinces.footprint_m = root_m / 2;
     provinces.reach_m += province_cells * root_m;
     work += conditions_.climate->cost(provinces);
+  }
+  if (plan_.dims == 2 && level >= 0) {
+    // The lakes' probes are few, but any rivers below must be made in detail wherever they fall. A
+    // sphere does that only once.
+    const double side_m = std::sqrt(root_cells) * root_m;
+    work += below({.count = root_cells * probes_for_a_province_cell,
+                   .footprint_m = root_m * probe_detail / 2,
+                   .width_m = side_m,
+                   .height_m = side_m});
   }
   return work + below(nodes);
 }

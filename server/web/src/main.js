@@ -57,6 +57,8 @@ async function firstSession(catalogue) {
   const draft = new Draft({ ...origin, address, file: stored?.file ?? origin.file });
   const session = new Session(draft, world);
   if (stored) draft.edit(stored.text, { shelf: stored.shelf });
+  // The address holds the same world without its comments, which is no step to go back to.
+  draft.forgetHistory();
   return session;
 }
 

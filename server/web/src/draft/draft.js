@@ -84,6 +84,11 @@ export class Draft extends Events {
     this.#push({ text: origin.text, origin, shelf: {} }, {});
   }
 
+  forgetHistory() {
+    this.#steps = [this.#steps[this.#index]];
+    this.#index = 0;
+  }
+
   undo() {
     if (this.canUndo) this.#goTo(this.#index - 1, {});
   }
