@@ -15,6 +15,8 @@ class Projection {
  public:
   Projection(places::Space space, double piece_m) : space_(space), piece_m_(piece_m) {}
 
+  bool is_sphere() const { return space_.is_sphere; }
+
   /// On a sphere, x starts as near to `near_x` as it can.
   Positions of(const places::Path& path, double near_x = 0) const {
     Positions positions = {position_of(path.front(), near_x)};
@@ -52,11 +54,34 @@ std::array<double, 4> bounds_of(const Positions& path) {
   return bounds;
 }
 
+/// A pole has no longitude, so a corner there becomes two, just short of it on its edges'
+/// meridians.
+places::Line off_the_poles(const places::Line& ring) {
+  constexpr double highest = 90 - 1e-7;
+  const std::size_t count = ring.size() - 1;
+  places::Line moved;
+  for (std::size_t k = 0; k < count; ++k) {
+    const auto [lon, lat] = ring[k];
+    if (std::abs(lat) < 90) {
+      moved.push_back(ring[k]);
+      continue;
+    }
+    const places::Position& before = ring[(k + count - 1) % count];
+    const places::Position& after = ring[k + 1];
+    if (before[1] != lat) moved.push_back({before[0], std::copysign(highest, lat)});
+    if (after[1] != lat)
+      moved.push_back({after[1] == -lat ? lon : after[0], std::copysign(highest, lat)});
+  }
+  if (moved.empty()) return ring;
+  moved.push_back(moved.front());
+  return moved;
+}
+
 /// A ring on the map. One that goes round a pole ends a whole map away from its start.
 struct Ring {
   Ring(const places::Line& line, places::Tracer& tracer, const Projection& projection,
        double near_x) {
-    const places::Path path = tracer.path(line);
+    const places::Path path = tracer.path(projection.is_sphere() ? off_the_poles(line) : line);
     positions = projection.of(path, near_x);
     const double run = positions.back()[0] - positions.front()[0];
     if (std::abs(run) < circumference_m / 2) return;
@@ -107,13 +132,13 @@ Figure figure_of(const places::Polygon& polygon, std::string name, places::Trace
           .is_unrolled = is_unrolled};
 }
 
-/// The middle of the widest stretch of the polygon along the middle of its bounds. On a sphere only
-/// what is on the map counts.
-std::optional<Position> label_point(const Figure& polygon, bool is_sphere) {
+/// The middle of the widest stretch of the polygon that is a `share` of the way down its bounds. On
+/// a sphere only what is on the map counts.
+std::optional<Position> middle_across(const Figure& polygon, bool is_sphere, double share) {
   constexpr double edge = circumference_m / 2;
   const Position limit = {polygon.is_unrolled ? edge : 1e30, is_sphere ? edge : 1e30};
-  const double z =
-      (std::max(polygon.bounds[1], -limit[1]) + std::min(polygon.bounds[3], limit[1])) / 2;
+  const double z = (1 - share) * std::max(polygon.bounds[1], -limit[1]) +
+                   share * std::min(polygon.bounds[3], limit[1]);
   std::vector<double> crossings;
   for (const Positions& ring : polygon.paths) {
     for (std::size_t k = 1; k < ring.size(); ++k) {
@@ -132,6 +157,14 @@ std::optional<Position> label_point(const Figure& polygon, bool is_sphere) {
     middle = {(crossings[k] + crossings[k - 1]) / 2, z};
   }
   return middle;
+}
+
+/// A hole round a pole can take the whole width of the map, so there is more than one try.
+std::optional<Position> label_point(const Figure& polygon, bool is_sphere) {
+  for (const double share : {0.5, 0.25, 0.75, 0.05, 0.95}) {
+    if (const auto middle = middle_across(polygon, is_sphere, share)) return middle;
+  }
+  return std::nullopt;
 }
 
 /// A piece of 2 km strays about 10 cm from its great circle. Longer ones keep a chart of very long

@@ -9,15 +9,21 @@ namespace knoll::terrain {
 namespace {
 
 /// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0. Later
-/// layers go by the hillsides and outfalls, so those fade with the mask, as the heights do.
+/// layers go by the hillsides and outfalls, so those fade with the mask, as the heights do. Water
+/// that is above the old ground sinks to it, so that it does not end in a wall.
 void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask, float sea_level,
                         const Field& out) {
   Scratch scratch;
   const Waters& waters = ground.waters();
   const auto now = waters.arrays();
-  const auto before = Waters(scratch, out.count).arrays();
+  const Waters earlier(scratch, out.count);
+  const auto before = earlier.arrays();
   for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
   body.run(ground, out);
+  each_point(out.count, [=, heights = ground.at().value](std::size_t i) {
+    const float surface = greater(heights[i], earlier.kind[i] > 0 ? earlier.level[i] : heights[i]);
+    waters.level[i] -= (1 - mask.value[i]) * greater(waters.level[i] - surface, 0);
+  });
   for (std::size_t k = 0; k < now.size(); ++k) {
     const bool fades = now[k] == waters.hillside || now[k] == waters.outfall;
     each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
@@ -32,8 +38,11 @@ void run_keeping_waters(const Node& body, const Ground& ground, const Field& mas
 void run_weighing_waters(const Node& body, const Ground& ground, const Field& mask, float opacity,
                          const Field& out) {
   Scratch scratch;
-  const std::array now = {ground.waters().level, ground.waters().hillside};
+  const Waters& waters = ground.waters();
+  const std::array now = {waters.level, waters.hillside};
   const std::array before = {scratch.array(out.count), scratch.array(out.count)};
+  float* kinds = scratch.array(out.count);
+  std::copy_n(waters.kind, out.count, kinds);
   for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
   body.run(ground, out);
   Weights{1, mask.value}.apply([&](auto weight) {
@@ -43,6 +52,10 @@ void run_weighing_waters(const Node& body, const Ground& ground, const Field& ma
         fresh[i] = (1 - share) * old[i] + share * fresh[i];
       });
     }
+    each_point(out.count, [=](std::size_t i) {
+      const float kind = waters.kind[i];
+      waters.kind[i] = opacity * weight(i) < 1 ? kinds[i] : kind;
+    });
   });
 }
 

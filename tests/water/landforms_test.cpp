@@ -256,6 +256,34 @@ TEST(Landforms, FlattenTakesRiversDownWithTheGroundAndLeavesItsPlaceDry) {
   }
 }
 
+const std::string crater =
+    island + R"({"type": "lake", "center": [2000, 0], "radius": 1200, "depth": 450},)";
+const std::string by_the_lake = R"("places": {"p": {"type": "Point", "coordinates": [2500, 0]}},)";
+
+TEST(Landforms, ATownOnALakeIsNotBelowItAndStaysDryUnderLaterLayers) {
+  const std::string land = crater + drainage(R"("lakes": 1)");
+  const Square within(2500, 0, 10, 20, 0);
+  ASSERT_GT(largest(within.of(Sampled(land), "depth")), 20);
+  const float lake_m = std::ranges::min(within.of(Sampled(land), "surface"));
+  const std::string town = land + R"(, {"type": "flatten", "place": "p", "margin": 150})";
+  EXPECT_GT(std::ranges::min(within.of(Sampled(town, by_the_lake))), lake_m - 0.01);
+  EXPECT_EQ(largest(within.of(
+                Sampled(town + R"(, {"type": "perlin", "frequency": 0.05, "amplitude": 30})",
+                        by_the_lake),
+                "depth")),
+            0);
+}
+
+TEST(Landforms, ALakeThinsOutWithTheMaskOfItsDrainage) {
+  const Sampled world(crater + drainage(R"("lakes": 1,
+      "mask": [{"type": "place", "place": "p", "max": 200, "falloff": 400}])"),
+                      by_the_lake);
+  constexpr int side = 200;
+  const Heights depths = Square(1950, 0, 1, side, 0).of(world, "depth");
+  ASSERT_GT(largest(depths), 5);
+  for (std::size_t i = 1; i < side; ++i) EXPECT_NEAR(depths[i], depths[i - 1], 2) << i;
+}
+
 /// The greatest step between neighbours 2 cm apart, along lines of 3 km from west to east.
 double greatest_step(const Sampled& world) {
   const Heights heights =
@@ -288,6 +316,21 @@ TEST(Landforms, WavesCutNoCliffWhereThereIsNoSea) {
             19.99);
 }
 
+TEST(Landforms, ASteepBankIsNotCopiedOntoTheLevelGroundBesideIt) {
+  const std::string creek =
+      R"("places": {"p": {"type": "LineString", "coordinates": [[0, -2000], [0, 2000]]}},)";
+  const auto beside = [&](const std::string& plain_m, const std::string& layer,
+                          const Square& square) {
+    return square.of(Sampled(R"({"type": "constant", "value": -70,
+        "mask": [{"type": "place", "place": "p", "max": 15, "falloff": 5}]},
+        {"type": "constant", "value": )" +
+                                 plain_m + "}," + layer,
+                             creek));
+  };
+  EXPECT_GE(std::ranges::min(beside("10", R"({"type": "shore"})", Square(260, 0, 4, 100, 0))), 10);
+  EXPECT_THAT(beside("300", R"({"type": "strata"})", Square(34, 0, 1, 20, 0)), testing::Each(300));
+}
+
 TEST(Landforms, WhatWouldGiveNoSenseIsRefused) {
   const auto names = [](const char* key) {
     return testing::ThrowsMessage<params::InputError>(testing::HasSubstr(key));
@@ -295,6 +338,12 @@ TEST(Landforms, WhatWouldGiveNoSenseIsRefused) {
   EXPECT_THAT(
       [] {
         Sampled(island + drainage() + R"(, {"type": "perlin", "blend": "distort", "level": 40})");
+      },
+      names("/layers/4/level"));
+  EXPECT_THAT(
+      [] {
+        Sampled(island + drainage() + R"(, {"type": "flatten", "place": "p", "level": 40})",
+                by_the_lake);
       },
       names("/layers/4/level"));
   EXPECT_THAT([] { Sampled(R"({"type": "volcanoes", "radius": 9e5})", on_sphere); },

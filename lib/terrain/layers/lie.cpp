@@ -4,6 +4,14 @@
 #include "terrain/masks/measures.hpp"
 
 namespace knoll::terrain {
+namespace {
+
+/// Differences over a long step would copy a distant cliff onto level ground. So the steepness is
+/// held to a multiple of what this share of the step finds.
+constexpr float near_share = 0.125F;
+constexpr float most_over_near = 4;
+
+}  // namespace
 
 Traits lie_traits(const Context& context, float step_m) {
   const bool is_dry = !context.below_has_rivers;
@@ -15,6 +23,7 @@ Traits lie_traits(const Context& context, float step_m) {
                 .changes_waters = true};
   if (is_dry && step_m > 0) {
     traits.include({.resamples = 4, .reach_m = step_m, .effort = stencil_effort(step_m / 2)});
+    traits.include({.resamples = 4, .effort = stencil_effort(step_m / 2)});
   }
   return traits;
 }
@@ -32,8 +41,12 @@ Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level, float step_m
     }
     const Stencil around = sample_around(scratch, ground, step_m / 2, step_m);
     around.measure_rise(count, Weights{step_m}, steepness);
+    float* near = scratch.array(count);
+    sample_around(scratch, ground, step_m / 2, near_share * step_m)
+        .measure_rise(count, Weights{near_share * step_m}, near);
     float* lowest = scratch.array(count);
     each_point(count, [=](std::size_t i) {
+      steepness[i] = lesser(steepness[i], most_over_near * near[i]);
       lowest[i] =
           lesser(lesser(around.east[i], around.west[i]), lesser(around.south[i], around.north[i]));
     });

@@ -181,9 +181,13 @@ SourceType volcanoes_type() {
       "Cones with craters, here and there.",
       {height_key("height", "Of the largest. The smallest are about half as large.")
            .otherwise("1000"),
-       length_key("radius", "Of the largest, to where its flanks level out.").otherwise("5000"),
+       length_key(
+           "radius",
+           "Of the largest, to where its flanks level out. On a sphere it is at most 800 km.")
+           .otherwise("5000"),
        length_key("spacing",
-                  "Each square of this side may hold one. It counts as at least 7.5 radii.")
+                  "Each square of this side may hold one. It counts as at least 7.5 radii, and on "
+                  "a sphere it is at most 6,000 km.")
            .otherwise("40000"),
        number("chance", 0, 1, "The share of squares that hold one.").otherwise("0.5"),
        number("crater", 0, 0.3, "A crater's usual radius, as a share of its cone's.")

@@ -1,4 +1,5 @@
 // Levels the ground over a place.
+#include "params/fault.hpp"
 #include "places/spread.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
@@ -13,10 +14,11 @@ namespace {
 
 using namespace params;
 
+/// A lake counts at its surface, or a town on its shore would lie in a pit below it.
 struct MeanHeight : Region {
   explicit MeanHeight(const std::vector<Survey::Reading>& readings) {
     double sum = 0;
-    for (const Survey::Reading& reading : readings) sum += reading.height;
+    for (const Survey::Reading& reading : readings) sum += greater(reading.height, reading.water);
     height = static_cast<float>(sum / static_cast<double>(readings.size()));
   }
   std::size_t bytes() const { return sizeof(MeanHeight); }
@@ -45,6 +47,7 @@ void lower_waters(const Waters& waters, const Field& weight, float height) {
     const float level = waters.level[i];
     const float share = level > height ? weight.value[i] : 0;
     waters.level[i] = (1 - share) * level + share * height;
+    waters.kind[i] *= weight.value[i] < 1 ? 1 : 0;
   });
 }
 
@@ -70,6 +73,11 @@ std::function<float(const Below&)> level_of(const Value& settings, const Context
 }
 
 Node compile_flatten(const Value& settings, const Context& context) {
+  if (const Value& given = settings["level"]; given.number() > 0 && context.below_has_rivers) {
+    throw InputError({{given.line, given.pointer,
+                       "would leave rivers and lakes standing on the place; leave it out, or "
+                       "flatten before the drainage"}});
+  }
   const places::Outline& outline = outline_of(settings["place"], context);
   const float margin_m = settings["margin"].real();
   const float falloff_m = settings["falloff"].real();
