@@ -8,9 +8,26 @@
 namespace knoll::terrain {
 namespace {
 
+/// As the mask takes over from either the `old` or the `fresh` water, that sinks to the other's
+/// surface, so that neither ends in a wall. `is_old` becomes 1 where the old water is the one to
+/// keep.
+void meet_waters(const Waters& old, const float* old_ground, const Waters& fresh,
+                 const float* fresh_ground, const Field& mask, float* is_old) {
+  each_point(mask.count, [=](std::size_t i) {
+    const float weight = mask.value[i];
+    const float old_level = old.level[i];
+    const float fresh_level = fresh.level[i];
+    const float old_surface = greater(old_ground[i], old.kind[i] > 0 ? old_level : -1e9F);
+    const float fresh_surface = greater(fresh_ground[i], fresh.kind[i] > 0 ? fresh_level : -1e9F);
+    old.level[i] = old_level - weight * greater(old_level - fresh_surface, 0);
+    fresh.level[i] = fresh_level - (1 - weight) * greater(fresh_level - old_surface, 0);
+    const bool is_higher = (fresh.kind[i] == 0) | (old.level[i] > fresh.level[i]);
+    is_old[i] = ((old.kind[i] > 0) & (weight < 1) & is_higher) != 0 ? 1 : 0;
+  });
+}
+
 /// Runs a layer that makes rivers, but leaves the waters as they were wherever its mask is 0. Later
-/// layers go by the hillsides and outfalls, so those fade with the mask, as the heights do. Water
-/// that is above the old ground sinks to it, so that it does not end in a wall.
+/// layers go by the hillsides and outfalls, so those fade with the mask, as the heights do.
 void run_keeping_waters(const Node& body, const Ground& ground, const Field& mask, float sea_level,
                         const Field& out) {
   Scratch scratch;
@@ -20,14 +37,12 @@ void run_keeping_waters(const Node& body, const Ground& ground, const Field& mas
   const auto before = earlier.arrays();
   for (std::size_t k = 0; k < now.size(); ++k) std::copy_n(now[k], out.count, before[k]);
   body.run(ground, out);
-  each_point(out.count, [=, heights = ground.at().value](std::size_t i) {
-    const float surface = greater(heights[i], earlier.kind[i] > 0 ? earlier.level[i] : heights[i]);
-    waters.level[i] -= (1 - mask.value[i]) * greater(waters.level[i] - surface, 0);
-  });
+  float* is_old = scratch.array(out.count);
+  meet_waters(earlier, ground.at().value, waters, out.value, mask, is_old);
   for (std::size_t k = 0; k < now.size(); ++k) {
     const bool fades = now[k] == waters.hillside || now[k] == waters.outfall;
     each_point(out.count, [=, fresh = now[k], old = before[k]](std::size_t i) {
-      const float share = fades ? mask.value[i] : 1;
+      const float share = fades ? mask.value[i] : 1 - is_old[i];
       const float start = old[i] == no_outfall ? sea_level : old[i];
       fresh[i] = mask.value[i] > 0 ? (1 - share) * start + share * fresh[i] : old[i];
     });

@@ -77,11 +77,23 @@ Mix mix_of(const Value& layer) {
   return type_of(layer, layer_types()).joins == Joins::by_adding ? Mix::add : Mix::replace;
 }
 
+/// A `level` puts the water back as it was, so a layer that moves or avoids water cannot have one.
+void refuse_level_above_rivers(const Value& layer, const Context& context) {
+  const Value& level = layer["level"];
+  if (level.number() == 0 || !context.below_has_rivers) return;
+  throw InputError({{level.line, level.pointer,
+                     "would part the ground from its rivers and lakes; leave it out, or put the "
+                     "layer before the drainage"}});
+}
+
 Node compile_layer(const Value& layer, const Context& context) {
   MaskList masks(layer["mask"], context);
   const float opacity = layer["opacity"].real();
   const Value* blend = layer.find("blend");
-  if (blend == nullptr || !blend->text.ends_with("distort")) {
+  const bool distorts = blend != nullptr && blend->text.ends_with("distort");
+  if (distorts || layer.text == "flatten" || layer.text == "road")
+    refuse_level_above_rivers(layer, context);
+  if (!distorts) {
     const auto sea_level = static_cast<float>(context.sea_level);
     // Only a raster knows where it has no data, and there it must do nothing whatever its blend.
     if (layer.text == "raster") {
@@ -90,11 +102,6 @@ Node compile_layer(const Value& layer, const Context& context) {
     }
     return blended(compile_body(layer, context), mix_of(layer), std::move(masks), opacity,
                    sea_level);
-  }
-  if (const Value& level = layer["level"]; level.number() > 0 && context.below_has_rivers) {
-    throw InputError({{level.line, level.pointer,
-                       "would move the ground and leave its rivers behind; leave it out, or put "
-                       "the distortion before the drainage"}});
   }
   Distortion distortion{{},
                         std::move(masks),

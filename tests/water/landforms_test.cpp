@@ -274,14 +274,18 @@ TEST(Landforms, ATownOnALakeIsNotBelowItAndStaysDryUnderLaterLayers) {
             0);
 }
 
-TEST(Landforms, ALakeThinsOutWithTheMaskOfItsDrainage) {
-  const Sampled world(crater + drainage(R"("lakes": 1,
-      "mask": [{"type": "place", "place": "p", "max": 200, "falloff": 400}])"),
-                      by_the_lake);
-  constexpr int side = 200;
-  const Heights depths = Square(1950, 0, 1, side, 0).of(world, "depth");
-  ASSERT_GT(largest(depths), 5);
-  for (std::size_t i = 1; i < side; ++i) EXPECT_NEAR(depths[i], depths[i - 1], 2) << i;
+TEST(Landforms, ALakeThinsOutWithTheMaskOfADrainageLayer) {
+  const std::string mask =
+      R"("mask": [{"type": "place", "place": "p", "max": 200, "falloff": 400}])";
+  const std::string full = R"("lakes": 1)";
+  for (const std::string& layers :
+       {drainage(full + ',' + mask), drainage(full) + ',' + drainage(R"("lakes": 0,)" + mask)}) {
+    constexpr int side = 200;
+    const Heights depths =
+        Square(1950, 0, 1, side, 0).of(Sampled(crater + layers, by_the_lake), "depth");
+    ASSERT_GT(largest(depths), 5);
+    for (std::size_t i = 1; i < side; ++i) ASSERT_NEAR(depths[i], depths[i - 1], 2) << layers;
+  }
 }
 
 /// The greatest step between neighbours 2 cm apart, along lines of 3 km from west to east.
@@ -316,9 +320,10 @@ TEST(Landforms, WavesCutNoCliffWhereThereIsNoSea) {
             19.99);
 }
 
+const std::string creek =
+    R"("places": {"p": {"type": "LineString", "coordinates": [[0, -2000], [0, 2000]]}},)";
+
 TEST(Landforms, ASteepBankIsNotCopiedOntoTheLevelGroundBesideIt) {
-  const std::string creek =
-      R"("places": {"p": {"type": "LineString", "coordinates": [[0, -2000], [0, 2000]]}},)";
   const auto beside = [&](const std::string& plain_m, const std::string& layer,
                           const Square& square) {
     return square.of(Sampled(R"({"type": "constant", "value": -70,
@@ -328,6 +333,9 @@ TEST(Landforms, ASteepBankIsNotCopiedOntoTheLevelGroundBesideIt) {
                              creek));
   };
   EXPECT_GE(std::ranges::min(beside("10", R"({"type": "shore"})", Square(260, 0, 4, 100, 0))), 10);
+  const std::string rolling =
+      R"({"type": "perlin", "frequency": 0.02, "amplitude": 2}, {"type": "shore"})";
+  EXPECT_GE(std::ranges::min(beside("10", rolling, Square(260, 0, 4, 100, 0))), 8);
   EXPECT_THAT(beside("300", R"({"type": "strata"})", Square(34, 0, 1, 20, 0)), testing::Each(300));
 }
 
@@ -335,17 +343,11 @@ TEST(Landforms, WhatWouldGiveNoSenseIsRefused) {
   const auto names = [](const char* key) {
     return testing::ThrowsMessage<params::InputError>(testing::HasSubstr(key));
   };
-  EXPECT_THAT(
-      [] {
-        Sampled(island + drainage() + R"(, {"type": "perlin", "blend": "distort", "level": 40})");
-      },
-      names("/layers/4/level"));
-  EXPECT_THAT(
-      [] {
-        Sampled(island + drainage() + R"(, {"type": "flatten", "place": "p", "level": 40})",
-                by_the_lake);
-      },
-      names("/layers/4/level"));
+  for (const std::string keys : {R"("perlin", "blend": "distort")", R"("flatten", "place": "p")",
+                                 R"("road", "place": "p")"}) {
+    const std::string layers = island + drainage() + R"(, {"level": 40, "type": )" + keys + '}';
+    EXPECT_THAT([&] { Sampled(layers, creek); }, names("/layers/4/level"));
+  }
   EXPECT_THAT([] { Sampled(R"({"type": "volcanoes", "radius": 9e5})", on_sphere); },
               names("/layers/0/radius"));
 }

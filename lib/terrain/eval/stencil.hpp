@@ -8,6 +8,9 @@ namespace knoll::terrain {
 struct Stencil {
   /// The rise per metre, given the step that it was sampled with.
   void measure_rise(std::size_t count, Weights step_m, float* rise) const;
+  float lowest(std::size_t i) const {
+    return lesser(lesser(east[i], west[i]), lesser(south[i], north[i]));
+  }
 
   const float* east;
   const float* west;

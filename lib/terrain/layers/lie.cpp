@@ -47,8 +47,7 @@ Lie lie_of(Scratch& scratch, const Ground& ground, float sea_level, float step_m
     float* lowest = scratch.array(count);
     each_point(count, [=](std::size_t i) {
       steepness[i] = lesser(steepness[i], most_over_near * near[i]);
-      lowest[i] =
-          lesser(lesser(around.east[i], around.west[i]), lesser(around.south[i], around.north[i]));
+      lowest[i] = around.lowest(i);
     });
     return {steepness, freeboard_m, lowest};
   }

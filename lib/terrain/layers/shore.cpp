@@ -3,6 +3,7 @@
 #include "params/fault.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/source.hpp"
+#include "terrain/eval/stencil.hpp"
 #include "terrain/layers/lie.hpp"
 #include "terrain/masks/measures.hpp"
 
@@ -61,6 +62,23 @@ struct Shore {
     });
   }
 
+  /// With no drainage, fades it out unless a step ends in the sea, and half a step ends well on the
+  /// way down to it. Without the second test, an inlet would be copied a step inland.
+  void shelter_from_afar(const Ground& ground, const Lie& lie, const Field& exposed) const {
+    each_point(exposed.count, [=, *this](std::size_t i) {
+      const float depth_m = sea_level - lie.lowest_around[i];
+      exposed.value[i] *= smoothstep(saturate(depth_m / (0.04F * step_m())));
+    });
+    if (is_zero(exposed)) return;
+    Scratch scratch;
+    const Stencil halfway = sample_around(scratch, ground, step_m() / 2, step_m() / 2);
+    each_point(exposed.count, [=, *this, heights = ground.at().value](std::size_t i) {
+      const float height = greater(heights[i] - sea_level, 0);
+      const float lowest = halfway.lowest(i) - sea_level;
+      exposed.value[i] *= smoothstep(saturate((0.6F * height - lowest) / (0.3F * height + 1)));
+    });
+  }
+
   /// How much of a cliff the waves cut at each point, from 0 to 1.
   const float* exposure(Scratch& scratch, const Ground& ground, const Lie& lie,
                         bool is_shown) const {
@@ -70,12 +88,7 @@ struct Shore {
       const float water_m = heights[i] - sea_level - lie.freeboard_m[i];
       exposed.value[i] = smoothstep(saturate(8 * lie.steepness[i] - 0.27F)) * saturate(1 - water_m);
     });
-    if (lie.lowest_around != nullptr) {
-      each_point(exposed.count, [=, *this](std::size_t i) {
-        const float depth_m = sea_level - lie.lowest_around[i];
-        exposed.value[i] *= smoothstep(saturate(depth_m / (0.04F * step_m())));
-      });
-    }
+    if (lie.lowest_around != nullptr) shelter_from_afar(ground, lie, exposed);
     const auto& [stack, depth, visit] = ground.below();
     if (!is_shown || !stack.has_rivers(depth)) return exposed.value;
     std::size_t index = depth - 1;
@@ -155,7 +168,11 @@ SourceType shore_type() {
         Traits traits = lie_traits(context, shore.step_m());
         traits.include({.cost = 1.5, .whole_at_m = shore.retreat_m + 50});
         // Only steep coasts read the ground below the rivers, so it is counted but not charged.
-        if (context.below_has_rivers) traits.resamples = traits.effort.replaced_resamples = 1;
+        if (context.below_has_rivers) {
+          traits.resamples = traits.effort.replaced_resamples = 1;
+        } else {
+          traits.include({.resamples = 4, .effort = stencil_effort(shore.step_m() / 2)});
+        }
         return Node{shore, std::move(traits)};
       },
       SourceType::Joins::by_replacing};

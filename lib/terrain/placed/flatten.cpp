@@ -1,5 +1,4 @@
 // Levels the ground over a place.
-#include "params/fault.hpp"
 #include "places/spread.hpp"
 #include "terrain/eval/arithmetic.hpp"
 #include "terrain/eval/mix.hpp"
@@ -73,11 +72,6 @@ std::function<float(const Below&)> level_of(const Value& settings, const Context
 }
 
 Node compile_flatten(const Value& settings, const Context& context) {
-  if (const Value& given = settings["level"]; given.number() > 0 && context.below_has_rivers) {
-    throw InputError({{given.line, given.pointer,
-                       "would leave rivers and lakes standing on the place; leave it out, or "
-                       "flatten before the drainage"}});
-  }
   const places::Outline& outline = outline_of(settings["place"], context);
   const float margin_m = settings["margin"].real();
   const float falloff_m = settings["falloff"].real();
