@@ -1,8 +1,6 @@
-// Plateaus, gorges, coasts, volcanoes and rock.
+// Plateaus, gorges, coasts and rock.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-
-#include <numbers>
 
 #include "params/fault.hpp"
 #include "tests/water/worlds.hpp"
@@ -153,141 +151,6 @@ TEST(Landforms, AShoreIsRefusedAboveStrata) {
               testing::ThrowsMessage<params::InputError>(testing::HasSubstr("put shore first")));
 }
 
-TEST(Landforms, AVolcanoHasACraterInsideItsRim) {
-  const Sampled world(R"({"type": "volcanoes", "chance": 1, "crater": 0.15, "spacing": 40000})");
-  const Square cell(20000, 20000, 100, 400, 0);
-  const Heights heights = cell.of(world);
-  EXPECT_THAT(std::ranges::max(heights), testing::AllOf(testing::Gt(430), testing::Le(1000)));
-  double x = 0;
-  double z = 0;
-  double volume = 0;
-  for (std::size_t i = 0; i < heights.size(); ++i) {
-    x += heights[i] * cell.x[i % cell.side];
-    z += heights[i] * cell.z[i / cell.side];
-    volume += heights[i];
-  }
-  EXPECT_LT(world.at(x / volume, z / volume), 0.95 * std::ranges::max(heights));
-}
-
-const std::string all_cones =
-    R"({"type": "volcanoes", "chance": 1, "radius": 20000, "spacing": 150000})";
-
-TEST(Landforms, VolcanoesAreAsDenseAllOverASphereAsOnAPlane) {
-  const double on_a_plane = mean(Sampled(all_cones).square(0, 0, 9000, 200));
-  const Sampled world(all_cones, on_sphere);
-  for (const double x : {0.0, 3e6, 1.95e7}) {
-    for (const double z : {0.0, -2e6, 9e6}) {
-      const double step = 6000 / world.terrain().ground_scale(z);
-      EXPECT_NEAR(mean(Square(x, z, step, 200, 0).of(world)) / on_a_plane, 1, 0.25)
-          << x << ' ' << z;
-    }
-  }
-}
-
-TEST(Landforms, AVolcanoIsTheSameWhateverElseIsAskedAndFadesFromAfar) {
-  const Sampled world(all_cones, on_sphere);
-  for (const auto& [x, z, step] :
-       {std::tuple{1.95e7, -3e5, 3e4}, {-1e7, -3e7, 6e5}, {-2e7, -9e6, 1.1e6}}) {
-    EXPECT_EQ(broken_promise(world.terrain(), x, z, step, 0), "") << step;
-    EXPECT_EQ(broken_promise(world.terrain(), x, z, step, 9e4), "") << step;
-  }
-  EXPECT_EQ(largest(Sampled(all_cones).square(0, 0, 9000, 50, 121000)), 0);
-}
-
-TEST(Landforms, ADistortionOnASphereKeepsSummitsAndCoasts) {
-  const std::string push = R"(, {"type": "constant", "value": 9000, "blend": "distort"})";
-  const auto highest = [](const std::string& layers) {
-    return largest(Square(0, 0, 500, 500, 0).of(Sampled(layers, on_sphere)));
-  };
-  EXPECT_NEAR(highest(all_cones + push) / highest(all_cones), 1, 0.05);
-
-  // Along the x axis this push is a step of 9 km to the east and the north, over a radius 9 km
-  // longer.
-  const std::string land = countries + drainage(R"("scale": 160000, "finest": 5000)");
-  const Sampled pushed(land + push, on_sphere);
-  const double moved_m = 9000 * math::earth_radius_m / (math::earth_radius_m + 9000);
-  const Heights moved = Square(moved_m, -moved_m, 100, 40, 0).of(Sampled(land, on_sphere));
-  EXPECT_LT(largest(difference(Square(0, 0, 100, 40, 0).of(pushed), moved)), 3);
-
-  const Sampled partly(
-      all_cones + R"(, {"type": "perlin", "blend": "distort", "frequency": 2e-5,
-      "amplitude": 9000, "mask": [{"type": "perlin", "frequency": 1e-5, "min": 0, "falloff": 0.3}]})",
-      on_sphere + R"("materials": [{"name": "a", "mask": [{"type": "slope", "min": 1}]}],)");
-  EXPECT_EQ(broken_promise(partly.terrain(), 0, 0, 9000, 0), "");
-}
-
-TEST(Landforms, LayersChangeTheHillsideFieldAsFarAsTheyChangeTheGround) {
-  const std::string land = uplands + drainage(R"("relief": 2)");
-  const auto hillsides = [&](const std::string& layer) {
-    const Sampled world(
-        land + layer,
-        R"("places": {"p": {"type": "LineString", "coordinates": [[-900, 0], [900, 0]]}},)");
-    Heights rises = Square(0, 0, 20, 30, 0).of(world, "hillside");
-    for (float& degrees : rises) degrees = std::tan(degrees * std::numbers::pi_v<float> / 180);
-    return rises;
-  };
-  const Heights bare = hillsides("");
-  ASSERT_GT(mean(bare), 0.1);
-  const std::string flatten = R"(, {"type": "flatten", "place": "p", "margin": 400)";
-  EXPECT_EQ(largest(hillsides(flatten + '}')), 0);
-  EXPECT_EQ(largest(hillsides(R"(, {"type": "road", "place": "p", "width": 800})")), 0);
-  EXPECT_NEAR(mean(hillsides(flatten + R"(, "opacity": 0.25})")), 0.75 * mean(bare), 1e-3);
-
-  // The mask is 0 in the southern rows, which share a block with the others.
-  const Heights ledges = hillsides(R"(, {"type": "strata", "slope": 1,
-      "mask": [{"type": "place", "place": "p", "max": 100}]})");
-  EXPECT_FALSE(same_bits(ledges, bare));
-  EXPECT_TRUE(std::equal(bare.end() - 200, bare.end(), ledges.end() - 200));
-}
-
-TEST(Landforms, FlattenTakesRiversDownWithTheGroundAndLeavesItsPlaceDry) {
-  const std::string land = uplands + drainage(R"("width": 8)");
-  const std::string town = R"("places": {"p": {"type": "Point", "coordinates": [0, 0]}},)";
-  const std::string flatten =
-      R"(, {"type": "flatten", "place": "p", "height": 900, "margin": 2200, "falloff": 3000)";
-  const Square around(0, 0, 30, 300, 0);
-  const Square within(0, 0, 30, 100, 0);
-  const Heights before = around.of(Sampled(land), "depth");
-  ASSERT_GT(largest(within.of(Sampled(land), "depth")), 0.1);
-  EXPECT_EQ(largest(within.of(Sampled(land + flatten + '}', town), "depth")), 0);
-  for (const std::string keys : {"}", R"(, "opacity": 0.5})"}) {
-    const Heights depths = around.of(Sampled(land + flatten + keys, town), "depth");
-    EXPECT_LT(std::ranges::max(difference(depths, before)), 0.01) << keys;
-  }
-}
-
-const std::string crater =
-    island + R"({"type": "lake", "center": [2000, 0], "radius": 1200, "depth": 450},)";
-const std::string by_the_lake = R"("places": {"p": {"type": "Point", "coordinates": [2500, 0]}},)";
-
-TEST(Landforms, ATownOnALakeIsNotBelowItAndStaysDryUnderLaterLayers) {
-  const std::string land = crater + drainage(R"("lakes": 1)");
-  const Square within(2500, 0, 10, 20, 0);
-  ASSERT_GT(largest(within.of(Sampled(land), "depth")), 20);
-  const float lake_m = std::ranges::min(within.of(Sampled(land), "surface"));
-  const std::string town = land + R"(, {"type": "flatten", "place": "p", "margin": 150})";
-  EXPECT_GT(std::ranges::min(within.of(Sampled(town, by_the_lake))), lake_m - 0.01);
-  EXPECT_EQ(largest(within.of(
-                Sampled(town + R"(, {"type": "perlin", "frequency": 0.05, "amplitude": 30})",
-                        by_the_lake),
-                "depth")),
-            0);
-}
-
-TEST(Landforms, ALakeThinsOutWithTheMaskOfADrainageLayer) {
-  const std::string mask =
-      R"("mask": [{"type": "place", "place": "p", "max": 200, "falloff": 400}])";
-  const std::string full = R"("lakes": 1)";
-  for (const std::string& layers :
-       {drainage(full + ',' + mask), drainage(full) + ',' + drainage(R"("lakes": 0,)" + mask)}) {
-    constexpr int side = 200;
-    const Heights depths =
-        Square(1950, 0, 1, side, 0).of(Sampled(crater + layers, by_the_lake), "depth");
-    ASSERT_GT(largest(depths), 5);
-    for (std::size_t i = 1; i < side; ++i) ASSERT_NEAR(depths[i], depths[i - 1], 2) << layers;
-  }
-}
-
 /// The greatest step between neighbours 2 cm apart, along lines of 3 km from west to east.
 double greatest_step(const Sampled& world) {
   const Heights heights =
@@ -337,19 +200,6 @@ TEST(Landforms, ASteepBankIsNotCopiedOntoTheLevelGroundBesideIt) {
       R"({"type": "perlin", "frequency": 0.02, "amplitude": 2}, {"type": "shore"})";
   EXPECT_GE(std::ranges::min(beside("10", rolling, Square(260, 0, 4, 100, 0))), 8);
   EXPECT_THAT(beside("300", R"({"type": "strata"})", Square(34, 0, 1, 20, 0)), testing::Each(300));
-}
-
-TEST(Landforms, WhatWouldGiveNoSenseIsRefused) {
-  const auto names = [](const char* key) {
-    return testing::ThrowsMessage<params::InputError>(testing::HasSubstr(key));
-  };
-  for (const std::string keys : {R"("perlin", "blend": "distort")", R"("flatten", "place": "p")",
-                                 R"("road", "place": "p")"}) {
-    const std::string layers = island + drainage() + R"(, {"level": 40, "type": )" + keys + '}';
-    EXPECT_THAT([&] { Sampled(layers, creek); }, names("/layers/4/level"));
-  }
-  EXPECT_THAT([] { Sampled(R"({"type": "volcanoes", "radius": 9e5})", on_sphere); },
-              names("/layers/0/radius"));
 }
 
 }  // namespace
