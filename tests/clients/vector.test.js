@@ -362,10 +362,12 @@ describe('vector tiles', () => {
       const bytes = await knoll.bytes(`${world}/tiles/0/0/0.f32?footprint=0`);
       const heights = new Float32Array(new Uint8Array(bytes).buffer);
       const heightAt = ({ x, y }) => heights[256 * (y >> 4) + (x >> 4)];
+      const polygons = layer('place').map(({ paths }) => segmentsOf(paths));
       let wrong = 0;
       for (let y = 8; y < extent; y += 64) {
+        const crossed = polygons.map((edges) => edges.filter(([a, b]) => a.y <= y !== b.y <= y));
         for (let x = 8; x < extent; x += 64) {
-          const isDrawn = layer('place').some(({ paths }) => winding(paths, { x, y }) === 1);
+          const isDrawn = crossed.some((edges) => winding(edges, { x, y }) === 1);
           wrong += Number(isDrawn !== heightAt({ x, y }) > 50);
         }
       }
