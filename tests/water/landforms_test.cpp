@@ -165,10 +165,10 @@ double greatest_step(const Sampled& world) {
 TEST(Landforms, RockAndCliffsDoNotTearAtCreasesOrAtTheEdgeOfAMask) {
   const std::string ridges =
       R"({"type": "ridged", "frequency": 0.002, "amplitude": 250}, {"type": "constant", "value": 120})";
-  const std::string patchy =
-      ridges + ',' +
-      drainage(
-          R"("scale": 500, "finest": 32, "mask": [{"type": "perlin", "frequency": 0.001, "min": 0.3, "falloff": 0.4}])");
+  const std::string patchy = ridges + ',' +
+                             drainage(
+                                 R"("scale": 500, "finest": 32,
+          "mask": [{"type": "perlin", "frequency": 0.001, "min": 0.3, "falloff": 0.4}])");
   for (const std::string& land : {ridges, patchy}) {
     for (const std::string layer : {R"(, {"type": "strata"})", R"(, {"type": "shore"})"}) {
       EXPECT_LT(greatest_step(Sampled(land + layer)), 2) << land << layer;

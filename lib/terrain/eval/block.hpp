@@ -19,6 +19,8 @@ struct Detail {
   float most = sharpness_of(0);
   const float* each = nullptr;  ///< to be capped at `most`; unused where least == most
 
+  float at(std::size_t i) const { return least == most ? most : lesser(each[i], most); }
+
   /// With no footprint finer than `scale_m`.
   Detail coarsened(double scale_m) const {
     const float cap = sharpness_of(scale_m);

@@ -138,9 +138,7 @@ Node slope_by_differences() {
     float* step_m = scratch.array(out.count);
     const Detail& detail = ground.block().detail;
     for (std::size_t i = 0; i < out.count; ++i) {
-      const float sharpness =
-          detail.least == detail.most ? detail.most : lesser(detail.each[i], detail.most);
-      step_m[i] = between(0.5F / sharpness, 0.5F, 1e5F);
+      step_m[i] = between(0.5F / detail.at(i), 0.5F, 1e5F);
     }
     const Weights steps{0, step_m};
     float* rise = scratch.array(out.count);

@@ -14,9 +14,7 @@ inline math::Vec point_at(const Coordinates& position, int dims, std::size_t i) 
   return {position[0][i], position[1][i], dims == 3 ? position[2][i] : 0};
 }
 
-inline double footprint_at(const Detail& detail, std::size_t i) {
-  return 1.0 / (detail.least == detail.most ? detail.most : lesser(detail.each[i], detail.most));
-}
+inline double footprint_at(const Detail& detail, std::size_t i) { return 1.0 / detail.at(i); }
 
 /// Writes one point's value, and its gradient if that is wanted.
 inline void store(const Field& out, std::size_t i, double value, const math::Vec& gradient) {
